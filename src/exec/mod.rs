@@ -1,0 +1,10 @@
+//! The only place that knows about threads, pausing, progress and memory budgets.
+
+mod clock;
+mod job;
+pub mod memory;
+mod parallel;
+
+pub use clock::now;
+pub use job::{Job, Progress, Warning, run_to_end};
+pub use parallel::{ParallelUse, for_each, in_pool, map, take_parallel_use, threads};

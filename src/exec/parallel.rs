@@ -1,0 +1,85 @@
+//! Parallel loops. Callers cut work by the size of the data, so results never depend on the threads.
+
+use super::now;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Outermost loops of two or more items: how many there were (each ends in a barrier), and their time.
+#[derive(Clone, Copy, Default, serde::Serialize)]
+pub struct ParallelUse {
+    pub barriers: u32,
+    pub seconds: f64,
+}
+
+static USE: Mutex<ParallelUse> = Mutex::new(ParallelUse { barriers: 0, seconds: 0.0 });
+static INSIDE_LOOP: AtomicBool = AtomicBool::new(false);
+
+pub fn take_parallel_use() -> ParallelUse {
+    std::mem::take(&mut USE.lock().unwrap())
+}
+
+pub fn threads() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "threads"))]
+    1
+}
+
+/// Runs `work` on a pool thread, from where a fork costs far less than from outside.
+pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    #[cfg(feature = "threads")]
+    return rayon::scope(|_| work());
+    #[cfg(not(feature = "threads"))]
+    work()
+}
+
+/// Hands the items out in order to whichever thread is free. A single item never forks.
+pub fn for_each<I>(items: I, work: impl Fn(I::Item) + Sync)
+where
+    I: IntoIterator<IntoIter: ExactSizeIterator + Send>,
+{
+    let items = items.into_iter();
+    let count = items.len();
+    let queue = Mutex::new(items);
+    share(count, &|| {
+        let next = || queue.lock().unwrap().next();
+        while let Some(item) = next() {
+            work(item);
+        }
+    });
+}
+
+/// As `for_each`, with the results in the items' order.
+pub fn map<I, R: Send>(items: I, work: impl Fn(I::Item) -> R + Sync) -> Vec<R>
+where
+    I: IntoIterator<IntoIter: ExactSizeIterator + Send>,
+{
+    let items = items.into_iter();
+    let mut results: Vec<Option<R>> = (0..items.len()).map(|_| None).collect();
+    for_each(items.zip(&mut results), |(item, result)| *result = Some(work(item)));
+    results.into_iter().map(|result| result.expect("every item was handed out")).collect()
+}
+
+fn share(items: usize, drain: &(dyn Fn() + Sync)) {
+    if items < 2 {
+        return drain();
+    }
+    let started = (!INSIDE_LOOP.swap(true, Ordering::Relaxed)).then(now);
+    fork(items.min(threads()), drain);
+    if let Some(started) = started {
+        let mut used = USE.lock().unwrap();
+        used.barriers += 1;
+        used.seconds += now() - started;
+        INSIDE_LOOP.store(false, Ordering::Relaxed);
+    }
+}
+
+fn fork(ways: usize, drain: &(dyn Fn() + Sync)) {
+    match ways {
+        #[cfg(feature = "threads")]
+        2.. => {
+            rayon::join(|| fork(ways / 2, drain), || fork(ways - ways / 2, drain));
+        }
+        _ => drain(),
+    }
+}

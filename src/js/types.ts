@@ -1,0 +1,105 @@
+/** `null`, `undefined`, `NaN` and `""` are missing. */
+export type Cell = number | bigint | string | boolean | Date | null | undefined;
+export type Label = number | string | boolean;
+/** Later releases may add types. */
+export type ColumnType = "number" | "category" | "date" | "text";
+export type Column = ArrayLike<Cell>;
+/** By name, or in the order of the model's `features`. */
+export type Row = Record<string, Cell> | ArrayLike<Cell>;
+
+/** A row-major matrix. */
+export interface Dense {
+  format: "dense";
+  values: ArrayLike<number>;
+  shape: [number, number];
+  names?: string[];
+}
+
+/** A compressed sparse row matrix. An absent entry is 0 (for a model imported from XGBoost, missing). */
+export interface Csr {
+  format: "csr";
+  indptr: ArrayLike<number>;
+  indices: ArrayLike<number>;
+  values: ArrayLike<number>;
+  shape: [number, number];
+  names?: string[];
+}
+
+/** What `readCsv` returns. Trainers honour its types. */
+export interface Frame extends Iterable<Record<string, Cell>> {
+  readonly length: number;
+  readonly types: { name: string; type: ColumnType }[];
+  readonly warnings: Warning[];
+  column(name: string): Column;
+  at(row: number): Record<string, Cell>;
+  take(rows: ArrayLike<number>): Frame;
+}
+
+/** A table of `apache-arrow` or `@uwdata/flechette`. */
+export interface ArrowTable {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  getChildAt(index: number): unknown;
+}
+
+export type Table = readonly Row[] | Record<string, Column> | Frame | Dense | Csr | ArrowTable;
+
+/** Where the bytes of a saved file come from. */
+export type Source = Uint8Array | ArrayBuffer | Blob | Response | URL;
+
+export interface Warning {
+  /** Later releases may add codes. */
+  code: string;
+  message: string;
+  column?: string;
+  row?: number;
+}
+
+export interface Progress {
+  phase: string;
+  done: number;
+  total: number;
+  /** Since the job started. */
+  seconds: number;
+  metrics?: Record<string, number>;
+  topWords?: string[][];
+}
+
+export interface RunOptions {
+  /** Default 0. `"random"` is recorded in `report.seed`. */
+  seed?: number | "random";
+  /** At most this many. Default: the cores. */
+  threads?: number;
+  /** Rejects with `signal.reason`. */
+  signal?: AbortSignal;
+  /** Resolves with the model so far. */
+  finishEarly?: AbortSignal;
+  /** Called a few times a second at most, and always with the last step. */
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Plain JSON. On freshly trained models only: `save()` leaves it out. */
+export interface Report {
+  seed: number;
+  threads: number;
+  seconds: number;
+  /** Seconds in each phase. */
+  phases: Record<string, number>;
+  /** The most that the engine's heap held at once. */
+  peakBytes: number;
+  /** The time inside parallel loops, and how many there were. */
+  parallel: { seconds: number; barriers: number };
+  warnings: Warning[];
+  finishedEarly: boolean;
+  /** As resolved, defaults included. */
+  options: Record<string, unknown>;
+  history: Array<{ iteration: number } & Record<string, number>>;
+  bestIteration?: number;
+}
+
+export interface Model {
+  readonly report?: Report;
+  /** The caller's own JSON, as given to `save`. */
+  readonly metadata: unknown;
+  save(options?: { metadata?: unknown }): Uint8Array<ArrayBuffer>;
+}

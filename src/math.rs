@@ -1,0 +1,20 @@
+//! Functions that give the same bits in every runtime. Never call the platform's `exp` or `ln`.
+
+pub use libm::{exp, lgamma, log as ln, log1p as ln_1p};
+
+pub fn sigmoid(margin: f64) -> f64 {
+    1.0 / (1.0 + exp(-margin))
+}
+
+/// Turns margins into probabilities, in place.
+pub fn softmax(margins: &mut [f64]) {
+    let largest = margins.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let mut total = 0.0;
+    for margin in margins.iter_mut() {
+        *margin = exp(*margin - largest);
+        total += *margin;
+    }
+    for margin in margins {
+        *margin /= total;
+    }
+}

@@ -1,0 +1,95 @@
+//! What a trainer or an importer produces, and what the file holds.
+
+/// LightGBM takes anything this close to 0 as zero.
+pub const ZERO_BAND: f64 = 1e-35_f32 as f64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ensemble {
+    pub features: usize,
+    pub link: Link,
+    /// The margin of each output before any tree.
+    pub base: Vec<f64>,
+    pub trees: Vec<Tree>,
+}
+
+/// From margins to predictions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Link {
+    Identity,
+    Logistic,
+    Softmax,
+    Exp,
+}
+
+/// Split 0 is the root, and a split comes before its children. With no split, there is one leaf.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tree {
+    pub output: u32,
+    pub splits: Vec<Split>,
+    pub leaves: Vec<Leaf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Child {
+    Split(u32),
+    Leaf(u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Split {
+    pub feature: u32,
+    pub rule: Rule,
+    pub missing_left: bool,
+    pub left: Child,
+    pub right: Child,
+    pub gain: f64,
+}
+
+/// Which values go left.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    AtMost(f64),
+    /// As `AtMost`, but zero counts as missing. Only imported models have it.
+    NonZeroAtMost(f64),
+    /// Category codes, ascending.
+    OneOf(Vec<u32>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Leaf {
+    pub value: f64,
+    /// The weight of the training rows that reached it. A split's cover is the sum of its leaves'.
+    pub cover: f64,
+}
+
+impl Split {
+    pub fn goes_left(&self, value: f64) -> bool {
+        match &self.rule {
+            _ if value.is_nan() => self.missing_left,
+            Rule::NonZeroAtMost(_) if value.abs() <= ZERO_BAND => self.missing_left,
+            Rule::AtMost(threshold) | Rule::NonZeroAtMost(threshold) => value <= *threshold,
+            Rule::OneOf(codes) => value >= 0.0 && codes.binary_search(&(value as u32)).is_ok(),
+        }
+    }
+}
+
+impl Tree {
+    pub fn root(&self) -> Child {
+        if self.splits.is_empty() { Child::Leaf(0) } else { Child::Split(0) }
+    }
+
+    /// The plain walk, which the tuned predictor must agree with.
+    pub fn leaf_of(&self, row: &[f64]) -> &Leaf {
+        let mut node = self.root();
+        loop {
+            match node {
+                Child::Leaf(leaf) => return &self.leaves[leaf as usize],
+                Child::Split(split) => {
+                    let split = &self.splits[split as usize];
+                    node =
+                        if split.goes_left(row[split.feature as usize]) { split.left } else { split.right };
+                }
+            }
+        }
+    }
+}
