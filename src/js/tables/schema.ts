@@ -21,6 +21,11 @@ export interface Schema {
   task: "regression" | "classification" | "ranking";
   target?: string;
   classes?: Label[];
+  /**
+   * The library that the columns came from. Its levels match exactly, codes in a matrix reach the trees
+   * as they are, and for XGBoost an entry that a sparse matrix leaves out is missing.
+   */
+  imported?: "xgboost" | "lightgbm";
 }
 
 export function featureCount(column: SchemaColumn): number {

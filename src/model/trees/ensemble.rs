@@ -1,5 +1,7 @@
 //! What a trainer or an importer produces, and what the file holds.
 
+use super::Link;
+
 /// LightGBM takes anything this close to 0 as zero.
 pub const ZERO_BAND: f64 = 1e-35_f32 as f64;
 
@@ -10,15 +12,6 @@ pub struct Ensemble {
     /// The margin of each output before any tree.
     pub base: Vec<f64>,
     pub trees: Vec<Tree>,
-}
-
-/// From margins to predictions.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Link {
-    Identity,
-    Logistic,
-    Softmax,
-    Exp,
 }
 
 /// Split 0 is the root, and a split comes before its children. With no split, there is one leaf.
@@ -53,6 +46,8 @@ pub enum Rule {
     NonZeroAtMost(f64),
     /// Category codes, ascending.
     OneOf(Vec<u32>),
+    /// As `OneOf`, but a value between -1 and 0 is code 0. Only imported models have it.
+    TruncatedOneOf(Vec<u32>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +64,7 @@ impl Split {
             Rule::NonZeroAtMost(_) if value.abs() <= ZERO_BAND => self.missing_left,
             Rule::AtMost(threshold) | Rule::NonZeroAtMost(threshold) => value <= *threshold,
             Rule::OneOf(codes) => value >= 0.0 && codes.binary_search(&(value as u32)).is_ok(),
+            Rule::TruncatedOneOf(codes) => value > -1.0 && codes.binary_search(&(value as u32)).is_ok(),
         }
     }
 }
@@ -91,5 +87,16 @@ impl Tree {
                 }
             }
         }
+    }
+}
+
+impl Ensemble {
+    /// The plain sum, in tree order, which the tuned predictor must match bit for bit.
+    pub fn margins(&self, row: &[f64]) -> Vec<f64> {
+        let mut margins = self.base.clone();
+        for tree in &self.trees {
+            margins[tree.output as usize] += tree.leaf_of(row).value;
+        }
+        margins
     }
 }
