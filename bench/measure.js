@@ -1,0 +1,40 @@
+/**
+ * Times one call.
+ * @template T
+ * @param {() => T | Promise<T>} work
+ * @returns {Promise<{ seconds: number, value: T }>}
+ */
+export async function time(work) {
+  const start = performance.now();
+  const value = await work();
+  return { seconds: (performance.now() - start) / 1000, value };
+}
+
+/**
+ * Runs the contestants in turn, several times over, so that a busy moment falls on them all, and keeps each
+ * one's fastest result. Each reports its own `seconds`, which lets a peer leave out its start-up.
+ * @template {{ seconds: number }} T
+ * @param {Record<string, () => T | Promise<T>>} contestants
+ * @returns {Promise<Record<string, T>>}
+ */
+export async function bestOf(contestants, repeats = 3) {
+  /** @type {Record<string, T>} */
+  const best = {};
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    for (const [name, run] of Object.entries(contestants)) {
+      const result = await run();
+      if (repeat === 0 || result.seconds < best[name].seconds) best[name] = result;
+    }
+  }
+  return best;
+}
+
+/** @param {number} value */
+export const significant = (value, digits = 3) => Number(value.toPrecision(digits));
+
+/** @param {number} bytes */
+export const megabytes = (bytes) => significant(bytes / 1e6);
+
+/** @param {number[]} values */
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);

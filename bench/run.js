@@ -1,0 +1,33 @@
+// npm run bench -- [suite ...] [--smoke] [--write] [--no-build]
+
+import { execFileSync, execSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { formatTables, writeReport } from "./report.js";
+
+/** @param {string} path */
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { smoke: { type: "boolean" }, write: { type: "boolean" }, "no-build": { type: "boolean" } },
+});
+const known = readdirSync(here("suites")).map((file) => file.replace(/\.js$/, ""));
+const unknown = positionals.find((name) => !known.includes(name));
+if (unknown) throw new Error(`There is no suite "${unknown}". Choose from ${known.join(", ")}.`);
+if (flags.smoke && flags.write) throw new Error("The figures of --smoke mean nothing; leave out --write.");
+
+if (!flags["no-build"])
+  execFileSync(process.execPath, [here("../pkg-scripts/build.js")], { stdio: "inherit" });
+if (!existsSync(here("npm/node_modules"))) execSync("npm ci", { cwd: here("npm"), stdio: "inherit" });
+
+for (const name of positionals.length > 0 ? positionals : known) {
+  const start = performance.now();
+  const { default: suite } = await import(`./suites/${name}.js`);
+  const tables = await suite({ smoke: flags.smoke ?? false });
+  console.log(
+    `## ${name} (${Math.round((performance.now() - start) / 1000)} s)\n\n${formatTables(tables)}\n`,
+  );
+  if (flags.write) writeReport(name, tables);
+}
