@@ -1,3 +1,4 @@
+import type { TokenizerSpec } from "../text/tokenizer.js";
 import type { ColumnType, Label } from "../types.js";
 
 /** A date gives the trees its time in milliseconds, then its month (1-12), weekday (0 is Sunday) and hour, in UTC. */
@@ -13,6 +14,7 @@ export interface SchemaColumn {
   categories?: Label[];
   /** For text: a feature for each word, holding its count. */
   vocabulary?: string[];
+  tokenizer?: TokenizerSpec;
 }
 
 /** How a table becomes features. Models and datasets carry it as JSON. */
