@@ -1,0 +1,98 @@
+// Makes dist/: the entries once for each platform, the files that they load, and the declarations.
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { root, runTool } from "./shell.js";
+
+const PUBLISHED_ENGINES = ["predict", "train", "train-threads"];
+const ENTRIES = ["index", "predict", "csv", "interop"];
+
+/** @type {Record<string, import("esbuild").BuildOptions>} */
+const PLATFORMS = {
+  web: { platform: "browser" },
+  node: { platform: "node" },
+};
+
+/**
+ * On a platform, `name.PLATFORM.ts` stands in for `name.ts`.
+ * @param {string} platform
+ * @returns {import("esbuild").Plugin}
+ */
+const variants = (platform) => ({
+  name: "variants",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
+      const variant = join(resolveDir, path.replace(/\.js$/, `.${platform}.ts`));
+      return existsSync(variant) ? { path: variant } : undefined;
+    });
+  },
+});
+
+/**
+ * `#inline/FILE` is a file of dist/assets as a module: the bytes of a binary, or the text of a script.
+ * @type {import("esbuild").Plugin}
+ */
+const inlineAssets = {
+  name: "inline-assets",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#inline\// }, ({ path }) => ({
+      path: `inline-${path.slice("#inline/".length)}`,
+      namespace: "inline",
+    }));
+    bundler.onLoad({ filter: /./, namespace: "inline" }, ({ path }) => ({
+      contents: readFileSync(join(root, "dist/assets", path.slice("inline-".length))),
+      loader: path.endsWith(".wasm") ? "binary" : "text",
+    }));
+  },
+};
+
+/**
+ * wasm-bindgen-rayon's own helper nests workers, needs a browser, and hangs when a thread traps.
+ * @type {import("esbuild").Plugin}
+ */
+const poolHelper = {
+  name: "pool-helper",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/workerHelpers\.js$/ }, () => ({
+      path: join(root, "src/js/workers/rayon-helper.ts"),
+    }));
+  },
+};
+
+/**
+ * @param {string} platform
+ * @param {import("esbuild").BuildOptions} options
+ */
+const bundle = (platform, options) =>
+  build({
+    absWorkingDir: root,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    minify: true,
+    logLevel: "warning",
+    plugins: [poolHelper, inlineAssets, variants(platform)],
+    ...PLATFORMS[platform],
+    ...options,
+  });
+
+export async function buildJavaScript() {
+  rmSync(join(root, "dist"), { recursive: true, force: true });
+  mkdirSync(join(root, "dist/assets"), { recursive: true });
+  for (const name of PUBLISHED_ENGINES) {
+    copyFileSync(join(root, "build", name, "engine_bg.wasm"), join(root, "dist/assets", `${name}.wasm`));
+  }
+  // A worker's script imports nothing, so that it also runs from a blob.
+  const worker = ["src/js/workers/worker.ts"];
+  await bundle("web", { entryPoints: worker, outfile: "dist/assets/worker.js" });
+  await bundle("node", { entryPoints: worker, outfile: "dist/node/worker.js" });
+  for (const platform of Object.keys(PLATFORMS)) {
+    // Entries share chunks, so there is one CoppiceError, one configuration and one predictor.
+    const entryPoints = ENTRIES.map((name) => `src/js/${name}.ts`);
+    await bundle(platform, { entryPoints, outdir: `dist/${platform}`, splitting: true });
+  }
+}
+
+export function buildDeclarations() {
+  runTool("typescript", "tsc", ["--project", "pkg-scripts/tsconfig.types.json"]);
+}

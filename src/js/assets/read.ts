@@ -1,0 +1,3 @@
+export const resolveFolder = (folder: string): URL => new URL(folder, globalThis.location?.href);
+
+export { fetchBytes as readUrl } from "./fetch.js";

@@ -1,0 +1,2 @@
+export * from "./predict.js";
+export type { Progress, RunOptions } from "./types.js";

@@ -1,0 +1,3 @@
+// Every stated limit. Each is a row of docs/errors-and-limits.md.
+
+export const MAX_THREADS = 256;
