@@ -1,5 +1,6 @@
 //! The envelope of every saved file: magic, version and CRC, then tagged sections.
 
+use super::crc::crc32;
 use crate::bytes::{Reader, Writer};
 use crate::error::{Code, Error, Result, check_file};
 
@@ -39,7 +40,7 @@ impl FileWriter {
 
     pub fn finish(self) -> Vec<u8> {
         let mut bytes = self.0.0;
-        let crc = crc32fast::hash(&bytes[HEADER_BYTES..]);
+        let crc = crc32(&bytes[HEADER_BYTES..]);
         bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&crc.to_le_bytes());
         bytes
     }
@@ -54,7 +55,7 @@ pub fn read<'a>(file: &'a [u8], known: &[Tag]) -> Result<Vec<Section<'a>>> {
         return Err(unsupported("its format version is not one that this release reads; update coppice"));
     }
     let crc = reader.value::<u32>()?;
-    check_file(crc == crc32fast::hash(reader.0), "its checksum is wrong: it is damaged or cut short")?;
+    check_file(crc == crc32(reader.0), "its checksum is wrong: it is damaged or cut short")?;
     let mut sections: Vec<Section> = Vec::new();
     while !reader.0.is_empty() {
         let tag: Tag = reader.value()?;

@@ -1,4 +1,5 @@
 //! Trained models: prediction and the file format. No training code.
 
 pub mod container;
+mod crc;
 pub mod trees;

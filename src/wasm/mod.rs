@@ -4,3 +4,8 @@
 mod block;
 #[cfg(feature = "train")]
 mod session;
+
+#[cfg(not(feature = "train"))]
+mod predict;
+#[cfg(not(feature = "train"))]
+mod predict_trees;

@@ -1,9 +1,19 @@
 //! Tree ensembles. Boosted trees, forests and GAMs are all a base plus a sum of trees.
 
+mod batch;
 mod ensemble;
+mod explain;
+mod leaf_table;
 mod link;
+mod predictor;
+mod quadrature;
+mod row;
+mod scale;
 mod stored;
 mod write;
 
 pub use ensemble::{Child, Ensemble, Leaf, Rule, Split, Tree, ZERO_BAND};
+pub use explain::Explainer;
 pub use link::{Curve, Link};
+pub use predictor::Predictor;
+pub use row::RowScorer;

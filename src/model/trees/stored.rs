@@ -6,11 +6,16 @@
 use super::{Child, Ensemble, Leaf, Link, Rule, Split, Tree};
 use crate::bytes::Reader;
 use crate::error::{Code, Error, Result, check_file};
+use std::ops::Range;
 
 pub const RIGHT_IS_LEAF: u32 = 1;
 pub const LEFT_IS_LEAF: u32 = 2;
 pub const MISSING_LEFT: u32 = 4;
 pub const TEST_SHIFT: u32 = 3;
+/// In a tree of this many leaves at most, a leaf's number fits a byte.
+pub const SMALL_TREE: usize = 256;
+/// The least that a leaf takes in a file.
+const LEAF_BYTES: usize = 9;
 
 /// A question that any number of splits ask.
 pub struct Test {
@@ -18,24 +23,21 @@ pub struct Test {
     pub rule: Rule,
 }
 
+/// A split or a leaf, by its index among those of all trees; the lowest bit is set for a leaf.
+#[derive(Clone, Copy, Default)]
+pub struct Place(pub u32);
+
 #[derive(Clone, Copy)]
 pub struct Node {
-    word: u32,
-    gain: u32,
-    left_leaves: u32,
-}
-
-/// A tree or a part of one: its top split, unless it is a single leaf, and its run of leaves.
-#[derive(Clone, Copy)]
-pub struct Branch {
-    pub split: u32,
-    pub first_leaf: u32,
-    pub leaves: u32,
+    /// Twice the index of its test, plus 1 if missing values go left.
+    pub question: u32,
+    pub children: [Place; 2],
 }
 
 pub struct StoredTree {
     pub output: u32,
-    pub root: Branch,
+    pub splits: Range<usize>,
+    pub first_leaf: usize,
 }
 
 pub struct Stored {
@@ -46,16 +48,44 @@ pub struct Stored {
     pub tests: Vec<Test>,
     pub trees: Vec<StoredTree>,
     pub nodes: Vec<Node>,
-    pub leaves: Vec<Leaf>,
+    /// The upper half of each node's gain.
+    pub gains: Vec<u32>,
+    /// Padded, so that any byte is a valid offset from a tree's first leaf.
+    pub values: Vec<f64>,
+    pub covers: Vec<f64>,
+}
+
+impl Place {
+    fn split(index: usize) -> Self {
+        Self(index as u32 * 2)
+    }
+
+    fn leaf(index: usize) -> Self {
+        Self(index as u32 * 2 + 1)
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
 }
 
 impl Node {
     pub fn test(self) -> usize {
-        (self.word >> TEST_SHIFT) as usize
+        self.question as usize >> 1
+    }
+}
+
+impl StoredTree {
+    pub fn root(&self) -> Place {
+        if self.splits.is_empty() { Place::leaf(self.first_leaf) } else { Place::split(self.splits.start) }
     }
 
-    pub fn missing_left(self) -> bool {
-        self.word & MISSING_LEFT != 0
+    pub fn leaves(&self) -> Range<usize> {
+        self.first_leaf..self.first_leaf + self.splits.len() + 1
     }
 }
 
@@ -101,7 +131,7 @@ fn read_codes(reader: &mut Reader) -> Result<Vec<u32>> {
     let mut next = 0u32;
     for _ in 0..varint(reader)? {
         let code = next.saturating_add(varint(reader)?);
-        check_file(code < 1 << 31, "a category code is out of range")?;
+        check_file(code < i32::MAX as u32, "a category code is out of range")?;
         codes.push(code);
         next = code + 1;
     }
@@ -142,40 +172,63 @@ impl Stored {
             tests.push(test);
         }
 
-        let (trees, nodes, leaves) = Default::default();
-        let mut stored = Stored { features, link, base, tests, trees, nodes, leaves };
-        let mut sizes = Vec::new();
-        for _ in 0..reader.size()? {
-            stored.read_tree(reader, &mut sizes)?;
+        let (tree_count, splits) = (reader.size()?, reader.size()?);
+        check_file(
+            tree_count.saturating_add(splits) <= reader.0.len() / LEAF_BYTES,
+            "a section is cut short",
+        )?;
+        let mut stored = Stored {
+            features,
+            link,
+            base,
+            tests,
+            trees: Vec::with_capacity(tree_count),
+            nodes: Vec::with_capacity(splits),
+            gains: Vec::with_capacity(splits),
+            values: Vec::with_capacity(splits + tree_count + SMALL_TREE),
+            covers: Vec::with_capacity(splits + tree_count),
+        };
+        for _ in 0..tree_count {
+            stored.read_tree(reader)?;
         }
-        check_file(reader.0.is_empty(), "there are bytes after its last tree")?;
+        check_file(
+            reader.0.is_empty() && stored.nodes.len() == splits,
+            "its trees do not fill their section",
+        )?;
+        stored.values.resize(stored.values.len() + SMALL_TREE, 0.0);
         Ok(stored)
     }
 
-    fn read_tree(&mut self, reader: &mut Reader, sizes: &mut Vec<u32>) -> Result<()> {
+    fn read_tree(&mut self, reader: &mut Reader) -> Result<()> {
         let output = varint(reader)?;
         check_file((output as usize) < self.base.len(), "a tree names an output that it lacks")?;
-        let splits = varint(reader)?;
-        let first_split = self.nodes.len();
-        for _ in 0..splits {
-            let node = Node { word: varint(reader)?, gain: reader.value()?, left_leaves: 0 };
+        let (first_split, first_leaf) = (self.nodes.len(), self.values.len());
+        let count = varint(reader)?;
+        let mut next_leaf = first_leaf;
+        // Splits whose right child is still to come, and whether it is a leaf.
+        let mut waiting: Vec<(usize, bool)> = Vec::new();
+        for done in 1..=count {
+            let word = varint(reader)?;
+            let index = self.nodes.len();
+            let next_split = Place::split(index + 1);
+            let mut node = Node { question: word / MISSING_LEFT, children: [next_split; 2] };
             check_file(node.test() < self.tests.len(), "a split names a test that it lacks")?;
+            let mut needs_split = word & LEFT_IS_LEAF == 0;
+            if !needs_split {
+                node.children[0] = Place::leaf(next_leaf);
+                next_leaf += 1;
+            }
             self.nodes.push(node);
+            self.gains.push(reader.value()?);
+            waiting.push((index, word & RIGHT_IS_LEAF != 0));
+            while !needs_split && let Some((parent, is_leaf)) = waiting.pop() {
+                self.nodes[parent].children[1] = if is_leaf { Place::leaf(next_leaf) } else { next_split };
+                next_leaf += usize::from(is_leaf);
+                needs_split = !is_leaf;
+            }
+            check_file(needs_split == (done < count), "a tree is malformed")?;
         }
-
-        // Read backwards, a split finds the sizes of its subtrees on top of the stack.
-        sizes.clear();
-        for node in self.nodes[first_split..].iter_mut().rev() {
-            let mut size = |is_leaf: u32| if node.word & is_leaf != 0 { Some(1) } else { sizes.pop() };
-            let (left, right) = size(LEFT_IS_LEAF).zip(size(RIGHT_IS_LEAF)).unwrap_or_default();
-            check_file(left > 0, "a tree is malformed")?;
-            node.left_leaves = left;
-            sizes.push(left + right);
-        }
-        check_file(sizes.len() <= 1, "a tree is malformed")?;
-
-        let first_leaf = self.leaves.len() as u32;
-        for _ in 0..=splits {
+        for _ in 0..=count {
             let value: f64 = reader.value()?;
             let cover = match varint(reader)? {
                 0 => reader.value()?,
@@ -183,48 +236,28 @@ impl Stored {
             };
             let valid = value.is_finite() && cover.is_finite() && cover >= 0.0;
             check_file(valid, "a leaf's value or cover is not a finite number")?;
-            self.leaves.push(Leaf { value, cover });
+            self.values.push(value);
+            self.covers.push(cover);
         }
-        let root = Branch { split: first_split as u32, first_leaf, leaves: splits + 1 };
-        self.trees.push(StoredTree { output, root });
+        self.trees.push(StoredTree { output, splits: first_split..self.nodes.len(), first_leaf });
         Ok(())
     }
 
-    /// The left and right parts of a branch of two or more leaves.
-    pub fn children(&self, Branch { split, first_leaf, leaves }: Branch) -> [Branch; 2] {
-        let left = self.nodes[split as usize].left_leaves;
-        [
-            Branch { split: split + 1, first_leaf, leaves: left },
-            Branch { split: split + left, first_leaf: first_leaf + left, leaves: leaves - left },
-        ]
-    }
-
-    /// Calls `visit` with every branch of two or more leaves, depth first.
-    pub fn for_each_split(&self, root: Branch, mut visit: impl FnMut(Branch)) {
-        let mut pending = vec![root];
-        while let Some(branch) = pending.pop() {
-            if branch.leaves > 1 {
-                visit(branch);
-                let [left, right] = self.children(branch);
-                pending.extend([right, left]);
-            }
-        }
-    }
-
-    fn tree(&self, &StoredTree { output, root }: &StoredTree) -> Tree {
-        let mut splits = Vec::new();
-        self.for_each_split(root, |branch| {
-            let node = self.nodes[branch.split as usize];
+    fn tree(&self, tree: &StoredTree) -> Tree {
+        let split = |index: usize| {
+            let node = self.nodes[index];
             let Test { feature, rule } = &self.tests[node.test()];
-            let [left, right] = self.children(branch).map(|child| match child.leaves {
-                1 => Child::Leaf(child.first_leaf - root.first_leaf),
-                _ => Child::Split(child.split - root.split),
+            let [left, right] = node.children.map(|child| match child.is_leaf() {
+                true => Child::Leaf((child.index() - tree.first_leaf) as u32),
+                false => Child::Split((child.index() - tree.splits.start) as u32),
             });
-            let (missing_left, gain) = (node.missing_left(), f64::from_bits(u64::from(node.gain) << 32));
-            splits.push(Split { feature: *feature, rule: rule.clone(), missing_left, left, right, gain });
-        });
-        let leaves = self.leaves[root.first_leaf as usize..][..root.leaves as usize].to_vec();
-        Tree { output, splits, leaves }
+            let gain = f64::from_bits(u64::from(self.gains[index]) << 32);
+            let missing_left = node.question & 1 == 1;
+            Split { feature: *feature, rule: rule.clone(), missing_left, left, right, gain }
+        };
+        let leaf = |index: usize| Leaf { value: self.values[index], cover: self.covers[index] };
+        let splits = tree.splits.clone().map(split).collect();
+        Tree { output: tree.output, splits, leaves: tree.leaves().map(leaf).collect() }
     }
 }
 

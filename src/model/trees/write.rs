@@ -44,7 +44,8 @@ fn write_test(out: &mut Writer, (feature, kind, threshold, codes): Key) {
     }
 }
 
-fn write_tree(out: &mut Writer, tree: &Tree, tests: &BTreeMap<Key, u32>) {
+/// Returns how many splits the root reaches.
+fn write_tree(out: &mut Writer, tree: &Tree, tests: &BTreeMap<Key, u32>) -> u32 {
     let (mut splits, mut leaves) = (Vec::new(), Vec::new());
     let mut pending = vec![tree.root()];
     while let Some(node) = pending.pop() {
@@ -59,7 +60,7 @@ fn write_tree(out: &mut Writer, tree: &Tree, tests: &BTreeMap<Key, u32>) {
     }
     varint(out, tree.output);
     varint(out, splits.len() as u32);
-    for split in splits {
+    for split in &splits {
         let flag = |holds: bool, bit: u32| if holds { bit } else { 0 };
         let flags = flag(split.missing_left, MISSING_LEFT)
             | flag(matches!(split.left, Child::Leaf(_)), LEFT_IS_LEAF)
@@ -79,6 +80,7 @@ fn write_tree(out: &mut Writer, tree: &Tree, tests: &BTreeMap<Key, u32>) {
             out.value(leaf.cover);
         }
     }
+    splits.len() as u32
 }
 
 impl Ensemble {
@@ -101,9 +103,13 @@ impl Ensemble {
             write_test(&mut out, test);
         }
         out.size(self.trees.len());
+        let count_at = out.0.len();
+        out.size(0);
+        let mut splits = 0;
         for tree in &self.trees {
-            write_tree(&mut out, tree, &tests);
+            splits += write_tree(&mut out, tree, &tests);
         }
+        out.0[count_at..][..4].copy_from_slice(&splits.to_le_bytes());
         out.0
     }
 }

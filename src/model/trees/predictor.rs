@@ -1,0 +1,109 @@
+//! A saved ensemble, ready to predict. It never changes, so threads can share it.
+
+use super::Link;
+use super::scale::{Answers, Scale};
+use super::stored::{Node, Place, Stored, StoredTree};
+use crate::block::Block;
+use crate::error::Result;
+
+pub struct Predictor {
+    pub features: usize,
+    pub link: Link,
+    pub(super) base: Vec<f64>,
+    pub(super) scales: Vec<Scale>,
+    pub(super) trees: Vec<StoredTree>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) values: Vec<f64>,
+    pub(super) covers: Vec<f64>,
+}
+
+/// One of many walks that advance together.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Walk {
+    pub lane: u8,
+    pub at: Place,
+}
+
+/// How many walks advance together.
+pub(super) const LANES: usize = 128;
+
+impl Predictor {
+    /// Checks the bytes of `Ensemble::to_bytes`.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let Stored { features, link, base, tests, trees, nodes, values, covers, .. } = Stored::read(bytes)?;
+        Ok(Self { features, link, base, scales: Scale::all(&tests), trees, nodes, values, covers })
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.base.len()
+    }
+
+    /// The margins of every row, through the link.
+    pub fn predictions(&self, block: &Block, absent: f64) -> Vec<f64> {
+        let mut values = self.margins(block, absent);
+        values.chunks_mut(self.outputs()).for_each(|row| self.link.apply(row));
+        values
+    }
+
+    /// Gives each row of `block` as a value for every feature; `absent` is for those not given.
+    pub fn for_each_row(&self, block: &Block, absent: f64, mut visit: impl FnMut(&[f64])) {
+        let mut values = vec![absent; self.features];
+        for row in 0..block.rows {
+            for matrix in &block.matrices {
+                for (column, &feature) in matrix.features.iter().enumerate() {
+                    values[feature as usize] = matrix.values.get(row * matrix.features.len() + column);
+                }
+            }
+            let Some(entries) = &block.entries else {
+                visit(&values);
+                continue;
+            };
+            let given = entries.starts[row] as usize..entries.starts[row + 1] as usize;
+            given
+                .clone()
+                .for_each(|entry| values[entries.features[entry] as usize] = entries.values.get(entry));
+            visit(&values);
+            given.for_each(|entry| values[entries.features[entry] as usize] = absent);
+        }
+    }
+
+    pub(super) fn test_count(&self) -> usize {
+        self.scales.last().map_or(0, |scale| scale.tests.end)
+    }
+
+    pub(super) fn slot_count(&self) -> usize {
+        self.scales.last().map_or(0, |scale| scale.slots().end)
+    }
+
+    /// Answers every test for one row.
+    pub(super) fn answer(&self, row: &[f64], answers: &mut Vec<Answers>) {
+        answers.resize(self.test_count(), [0; 2]);
+        for scale in &self.scales {
+            scale.answer(scale.slot(row[scale.feature as usize]), answers);
+        }
+    }
+
+    /// Moves the first `count` walks, which stand on splits, down a level at a time, and leaves each
+    /// lane's leaf in `ends`. No branch depends on the data, and the walks' loads overlap.
+    #[inline(always)]
+    pub(super) fn descend(
+        &self,
+        walks: &mut [Walk; LANES],
+        mut count: usize,
+        ends: &mut [Place; LANES],
+        side: impl Fn(usize, u8) -> u8,
+    ) {
+        while count > 0 {
+            let mut going = 0;
+            for index in 0..count {
+                let Walk { lane, at } = walks[index % LANES];
+                let node = &self.nodes[at.index()];
+                let at = node.children[usize::from(side(node.question as usize, lane) & 1)];
+                ends[usize::from(lane) % LANES] = at;
+                walks[going % LANES] = Walk { lane, at };
+                going += usize::from(!at.is_leaf());
+            }
+            count = going;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! One row at a time.
+
+use super::Predictor;
+use super::leaf_table::LeafTable;
+use super::predictor::{LANES, Walk};
+use super::scale::Answers;
+use super::stored::Place;
+
+/// A cold start should not pay for the table, so only a model that is in steady use gets one.
+const ROWS_BEFORE_TABLE: u32 = 32;
+
+/// Working memory for one predictor.
+#[derive(Default)]
+pub struct RowScorer {
+    rows: u32,
+    answers: Vec<Answers>,
+    table: Option<LeafTable>,
+}
+
+impl RowScorer {
+    pub fn margins(&mut self, predictor: &Predictor, row: &[f64], margins: &mut [f64]) {
+        margins.iter_mut().zip(&predictor.base).for_each(|(margin, base)| *margin = *base);
+        if let Some(table) = &mut self.table {
+            return table.add_leaves(predictor, row, margins);
+        }
+        self.walk(predictor, row, margins);
+        self.rows = self.rows.saturating_add(1);
+        if self.rows == ROWS_BEFORE_TABLE {
+            self.table = LeafTable::new(predictor);
+        }
+    }
+
+    fn walk(&mut self, predictor: &Predictor, row: &[f64], margins: &mut [f64]) {
+        predictor.answer(row, &mut self.answers);
+        let sides = self.answers.as_flattened();
+        let (mut walks, mut ends) = ([Walk::default(); LANES], [Place::default(); LANES]);
+        for trees in predictor.trees.chunks(LANES) {
+            let mut count = 0;
+            for (lane, tree) in trees.iter().enumerate() {
+                ends[lane] = tree.root();
+                walks[count] = Walk { lane: lane as u8, at: tree.root() };
+                count += usize::from(!tree.splits.is_empty());
+            }
+            predictor.descend(&mut walks, count, &mut ends, |question, _| sides[question]);
+            for (tree, end) in trees.iter().zip(&ends) {
+                margins[tree.output as usize] += predictor.values[end.index()];
+            }
+        }
+    }
+}
