@@ -1,0 +1,20 @@
+/** Spellings of "no value" that cannot be anything else among numbers or dates. */
+const NO_NUMBER =
+  /^(?:n\.?[/ ]?a\.?|<na>|-?nan|nat|null|nil|none|missing|unknown|undefined|\\n|k\.a\.|[?.\-–—]{1,3}|\p{Sc} ?-|- ?\p{Sc}|#[\p{L}/0]+[!?]?)$/iu;
+/** Fewer count among categories, where `None`, `-` and `unknown` are often real answers. */
+const NO_LEVEL = /^(?:NA|[Nn]\/[Aa]|<NA>|NaN|NULL|null|\\N|\?|#(?:N\/A|NV|DIV\/0!|VALUE!|REF!|NUM!|NAME\?))$/;
+
+export const meansNoNumber = (text: string): boolean => NO_NUMBER.test(text);
+export const meansNoLevel = (text: string): boolean => NO_LEVEL.test(text);
+
+/** Trims, and gives one spelling to text that looks the same: composed accents, plain spaces, no NUL padding. */
+export function tidy(cell: string): string {
+  if (!/[^ -~\t\n]/.test(cell)) return cell.trim();
+  return cell
+    .replaceAll("\0", "")
+    .replace(/[\u00A0\u202F]/g, " ")
+    .normalize("NFC")
+    .trim();
+}
+
+export const isBlank = (cell: string): boolean => cell.trim() === "";

@@ -1,0 +1,62 @@
+import { CoppiceError, show } from "../errors.js";
+import { suggestion } from "../options.js";
+import type { Cell, Column, ColumnType, Frame, Warning } from "../types.js";
+
+export interface TypedColumn {
+  name: string;
+  type: ColumnType;
+  cells: Float64Array | (string | Date | null)[];
+}
+
+export class ColumnFrame implements Frame {
+  readonly types: Frame["types"];
+  readonly #columns: Map<string, TypedColumn>;
+
+  constructor(
+    columns: TypedColumn[],
+    readonly length: number,
+    readonly warnings: Warning[],
+  ) {
+    this.types = columns.map(({ name, type }) => ({ name, type }));
+    this.#columns = new Map(columns.map((column) => [column.name, column]));
+  }
+
+  column(name: string): Column {
+    const column = this.#columns.get(name);
+    if (column) return column.cells;
+    const hint = suggestion(String(name), this.#columns.keys());
+    throw new CoppiceError("INVALID_DATA", `The table has no column ${show(name)}.${hint}`, { column: name });
+  }
+
+  at(row: number): Record<string, Cell> {
+    const index = this.#checked(row < 0 && row >= -this.length ? row + this.length : row);
+    // Unlike assignment, this makes "__proto__" an ordinary key.
+    return Object.fromEntries(Array.from(this.#columns, ([name, { cells }]) => [name, cells[index]]));
+  }
+
+  take(rows: ArrayLike<number>): Frame {
+    if (typeof rows !== "object" || !Number.isInteger(rows?.length)) {
+      throw new CoppiceError("INVALID_DATA", `take needs an array of row numbers, not ${show(rows)}.`);
+    }
+    const { length } = rows;
+    for (let i = 0; i < length; i++) this.#checked(rows[i]);
+    const columns = Array.from(this.#columns.values(), (column) => {
+      const cells = column.type === "number" ? new Float64Array(length) : new Array(length);
+      for (let i = 0; i < length; i++) cells[i] = column.cells[rows[i]];
+      return { ...column, cells };
+    });
+    return new ColumnFrame(columns, length, this.warnings);
+  }
+
+  *[Symbol.iterator](): Iterator<Record<string, Cell>> {
+    for (let row = 0; row < this.length; row++) yield this.at(row);
+  }
+
+  #checked(row: number): number {
+    if (Number.isInteger(row) && row >= 0 && row < this.length) return row;
+    throw new CoppiceError(
+      "INVALID_DATA",
+      `The table has ${this.length} rows, counted from 0, and no row ${show(row)}.`,
+    );
+  }
+}
