@@ -1,5 +1,4 @@
 import { CoppiceError, show } from "../errors.js";
-import { MAX_CSV_ROW_LENGTH } from "../limits.js";
 import { suggestion } from "../options.js";
 import type { Frame } from "../types.js";
 import { isBlank } from "./cells.js";
@@ -17,6 +16,7 @@ import { typeColumns } from "./typing.js";
 
 const SAMPLE_CHARACTERS = 1 << 16;
 const SAMPLE_LINES = 10;
+const LONGEST_SAMPLE = 1 << 18;
 
 /** The start of the file, from the first line that is not blank: the same however the source is cut. */
 async function readStart(
@@ -24,7 +24,7 @@ async function readStart(
   pace: Pace,
 ): Promise<{ text: string; line: number; sample: string }> {
   let [text, line, breaks] = ["", 1, 0];
-  while (text.length <= SAMPLE_CHARACTERS || (breaks < SAMPLE_LINES && text.length <= MAX_CSV_ROW_LENGTH)) {
+  while (text.length <= SAMPLE_CHARACTERS || (breaks < SAMPLE_LINES && text.length <= LONGEST_SAMPLE)) {
     const next = await pieces.next();
     if (next.done) break;
     const piece: string = text === "" ? next.value.replace(/^[\n\uFEFF]+/, "") : next.value;
@@ -35,7 +35,8 @@ async function readStart(
   }
   let end = 0;
   for (let i = 0; i < SAMPLE_LINES; i++) end = text.indexOf("\n", end) + 1 || end;
-  return { text, line, sample: text.slice(0, Math.max(end, SAMPLE_CHARACTERS)) };
+  const sample = text.slice(0, Math.min(Math.max(end, SAMPLE_CHARACTERS), LONGEST_SAMPLE));
+  return { text, line, sample: sample.includes("\n") ? sample : `${sample}\n` };
 }
 
 async function readTable(
