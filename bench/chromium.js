@@ -8,8 +8,9 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { toJsonWithArrays } from "./arrays.js";
 
+const { exports } = JSON.parse(await readFile(new URL("../package.json", import.meta.url), "utf8"));
 const imports = Object.fromEntries(
-  ["", "/predict", "/csv", "/interop"].map((entry) => [`coppice${entry}`, `/dist${entry || "/index"}.js`]),
+  Object.entries(exports).map(([entry, files]) => [`coppice${entry.slice(1)}`, files.default ?? files]),
 );
 const PAGE = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>`;
 
