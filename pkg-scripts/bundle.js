@@ -82,10 +82,9 @@ export async function buildJavaScript() {
   for (const name of PUBLISHED_ENGINES) {
     copyFileSync(join(root, "build", name, "engine_bg.wasm"), join(root, "dist/assets", `${name}.wasm`));
   }
-  // A worker's script imports nothing, so that it also runs from a blob.
-  const worker = ["src/js/workers/worker.ts"];
-  await bundle("web", { entryPoints: worker, outfile: "dist/assets/worker.js" });
-  await bundle("node", { entryPoints: worker, outfile: "dist/node/worker.js" });
+  // The workers' script imports nothing, so that it also runs from text.
+  const worker = { entryPoints: ["src/js/workers/worker.ts"], outfile: "dist/assets/worker.js" };
+  await bundle("web", { ...worker, format: "iife" });
   for (const platform of Object.keys(PLATFORMS)) {
     // Entries share chunks, so there is one CoppiceError, one configuration and one predictor.
     const entryPoints = ENTRIES.map((name) => `src/js/${name}.ts`);

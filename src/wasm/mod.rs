@@ -9,3 +9,5 @@ mod session;
 mod predict;
 #[cfg(not(feature = "train"))]
 mod predict_trees;
+#[cfg(feature = "train")]
+mod worker;

@@ -1,0 +1,36 @@
+//! What a worker needs outside any job.
+
+use crate::exec::memory;
+use std::sync::Mutex;
+use wasm_bindgen::prelude::*;
+
+#[cfg(feature = "threads")]
+#[expect(unused_imports, reason = "naming the crate links its exports")]
+use wasm_bindgen_rayon::init_thread_pool;
+
+static PANIC: Mutex<Option<String>> = Mutex::new(None);
+
+/// A trap says only "unreachable", so the text of the first panic is kept for `panic_text`.
+#[wasm_bindgen]
+pub fn record_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        if let Ok(mut text) = PANIC.try_lock() {
+            text.get_or_insert_with(|| panic.to_string());
+        }
+    }));
+}
+
+#[wasm_bindgen]
+pub fn panic_text() -> Option<String> {
+    PANIC.try_lock().ok()?.clone()
+}
+
+#[wasm_bindgen]
+pub fn refused_allocation() -> f64 {
+    memory::refused() as f64
+}
+
+#[wasm_bindgen]
+pub fn random_seed() -> Result<u32, JsError> {
+    getrandom::u32().map_err(|error| JsError::new(&format!("no source of random numbers: {error}")))
+}
