@@ -37,7 +37,9 @@ export class Crew {
   /** Starts the workers. `threads` falls to 1 if the runtime refuses shared memory. */
   constructor(public threads: number) {
     this.cancelStartLimit = backgroundTimer(START_SECONDS * 1000, () =>
-      this.stop(new CoppiceError("WORKER_FAILED", `The workers did not start within ${START_SECONDS} seconds.`)),
+      this.stop(
+        new CoppiceError("WORKER_FAILED", `The workers did not start within ${START_SECONDS} seconds.`),
+      ),
     );
     this.start().catch((error) => this.failToStart(error));
   }
@@ -136,7 +138,8 @@ export class Crew {
     const worker: Thread = await spawn({
       notice: (notice) => this.read(notice),
       died: (reason) => {
-        if (this.workers.has(worker)) this.stop(new CoppiceError("WORKER_FAILED", `A worker ended: ${reason}.`));
+        if (this.workers.has(worker))
+          this.stop(new CoppiceError("WORKER_FAILED", `A worker ended: ${reason}.`));
       },
     });
     if (this.stopped) worker.stop();

@@ -39,7 +39,10 @@ function reserveSharedMemory(): Omit<Engine, "bindings"> | undefined {
 }
 
 /** Starts the rayon pool, with a thread behind each port. Undefined if the runtime refuses shared memory. */
-export async function startShared(module: WebAssembly.Module, ports: MessagePort[]): Promise<Engine | undefined> {
+export async function startShared(
+  module: WebAssembly.Module,
+  ports: MessagePort[],
+): Promise<Engine | undefined> {
   const reserved = reserveSharedMemory();
   if (!reserved) return undefined;
   shared.initSync({ module, memory: reserved.memory });

@@ -60,7 +60,10 @@ let fileFails = false;
 
 export async function spawn({ notice, died }: ThreadEvents): Promise<Thread> {
   if (typeof Worker !== "function") {
-    throw new CoppiceError("UNSUPPORTED_RUNTIME", "This runtime has no workers, so it can predict but not run jobs.");
+    throw new CoppiceError(
+      "UNSUPPORTED_RUNTIME",
+      "This runtime has no workers, so it can predict but not run jobs.",
+    );
   }
   const fallBack = async () => {
     fileFails = false;

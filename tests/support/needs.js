@@ -1,0 +1,24 @@
+import { accessSync, constants } from "node:fs";
+import { delimiter, join } from "node:path";
+
+/** The first of `names` that is a program on PATH. */
+export function findProgram(names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isProgram);
+}
+
+function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Options for `node:test`: skips visibly when `found` is absent, and throws instead where CI is set. */
+export function needs(found, advice) {
+  if (found) return {};
+  if (process.env.CI) throw new Error(advice);
+  return { skip: advice };
+}
