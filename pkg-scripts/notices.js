@@ -1,0 +1,46 @@
+// Writes the licences of the libraries whose code is inside dist/.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { root } from "./shell.js";
+import { askCargo, WASM_TARGET } from "./toolchain.js";
+
+/** @typedef {{ name: string, version: string, license: string, folder: string }} Library */
+
+/** @returns {Library[]} */
+function linkedCrates() {
+  const tree = ["tree", "--target", WASM_TARGET, "--edges", "normal,no-proc-macro", "--prefix", "none"];
+  const linked = new Set(askCargo(tree).match(/^\S+ v\S+/gm));
+  /** @type {(Library & { source: string | null, manifest_path: string })[]} */
+  const crates = JSON.parse(askCargo(["metadata", "--format-version=1", "--filter-platform", WASM_TARGET])).packages;
+  return crates
+    .filter(({ name, version, source }) => source && linked.has(`${name} v${version}`))
+    .map((crate) => ({ ...crate, folder: dirname(crate.manifest_path) }));
+}
+
+/**
+ * @param {string[]} sources
+ * @returns {Library[]}
+ */
+function bundledPackages(sources) {
+  const folders = new Set(sources.flatMap((source) => source.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  return [...folders].sort().map((path) => {
+    const folder = join(root, path);
+    return { ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8")), folder };
+  });
+}
+
+/** @param {Library} library */
+function notice({ name, version, license, folder }) {
+  const files = readdirSync(folder).filter((file) => /^licen[cs]e|^notice/i.test(file));
+  // Where a library offers a choice, we take MIT.
+  const mit = license.includes(" AND ") ? [] : files.filter((file) => /mit/i.test(file));
+  const texts = (mit.length > 0 ? mit : files).map((file) => readFileSync(join(folder, file), "utf8").trim());
+  return [`======== ${name} ${version} (${license})`, ...texts].join("\n\n");
+}
+
+/** @param {string[]} sources the files that went into the bundles */
+export function writeNotices(sources) {
+  const heading = "coppice includes parts of Rust's standard library (MIT OR Apache-2.0) and of these libraries.";
+  const notices = [...bundledPackages(sources), ...linkedCrates()].map(notice);
+  writeFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), `${[heading, ...notices].join("\n\n")}\n`);
+}

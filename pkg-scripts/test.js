@@ -1,0 +1,66 @@
+// npm test [-- STEP ...]: sets up, builds, and runs the named steps, or all but `packaging`.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { cargoFor } from "./engines.js";
+import { installAndBuild } from "./setup.js";
+import { filesIn, root, run, runTool } from "./shell.js";
+import { cargo, hostTool } from "./toolchain.js";
+
+const DENY_WARNINGS = ["--", "-Dwarnings"];
+const TOOLS = ["--manifest-path", "pkg-scripts/tools/Cargo.toml"];
+
+function lint() {
+  runTool("@biomejs/biome", "biome", ["check", "--error-on-warnings"]);
+  for (const project of [".", "www", "bench"]) {
+    if (existsSync(join(root, project, "tsconfig.json"))) runTool("typescript", "tsc", ["--project", project]);
+  }
+  cargo(["fmt", "--check"]);
+  cargo(["fmt", "--check", ...TOOLS]);
+  cargo(["clippy", "--locked", "--all-targets", ...DENY_WARNINGS]);
+  // The bindings exist only in wasm. `bench` is `train` and more.
+  cargoFor("bench", ["clippy", "--all-targets", ...DENY_WARNINGS]);
+  for (const name of ["predict", "train-threads"]) cargoFor(name, ["clippy", ...DENY_WARNINGS]);
+}
+
+function wasm() {
+  process.env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER = hostTool("test-runner");
+  cargoFor("train", ["test", "--test", "wasm"]);
+}
+
+/** @param {string} suite a folder of tests/ */
+const nodeTests = (suite) => () => {
+  const files = filesIn(`tests/${suite}`, ".test.js").filter((file) => !file.includes("node_modules"));
+  if (files.length === 0) throw new Error(`tests/${suite} holds no tests`);
+  run(process.execPath, ["--test", "--test-reporter=spec", ...files]);
+};
+
+const SUITES = ["node", "fuzz", "edge", "browser", "reference", "packaging"];
+
+/** @type {Record<string, () => void>} */
+const STEPS = {
+  lint,
+  rust: () => cargo(["test", "--locked"]),
+  wasm,
+  ...Object.fromEntries(SUITES.map((suite) => [suite, nodeTests(suite)])),
+};
+
+const named = process.argv.slice(2);
+const steps = named.length > 0 ? named : Object.keys(STEPS).filter((step) => step !== "packaging");
+const unknown = steps.find((step) => !Object.hasOwn(STEPS, step));
+if (unknown) throw new Error(`There is no step "${unknown}". The steps are ${Object.keys(STEPS).join(", ")}.`);
+
+installAndBuild();
+const outcomes = steps.map((step) => {
+  console.error(`\n== ${step}`);
+  const started = performance.now();
+  let outcome = "passed";
+  try {
+    STEPS[step]();
+  } catch (error) {
+    console.error(String(error));
+    outcome = "FAILED";
+    process.exitCode = 1;
+  }
+  return `${step.padEnd(10)} ${outcome} in ${Math.round((performance.now() - started) / 1000)} s`;
+});
+console.log(`\n${outcomes.join("\n")}`);
