@@ -12,7 +12,9 @@ const films = JSON.parse(await readFile(file, "utf8"))
   .map(({ Title, ...film }) => ({ ...film, "Release Date": new Date(`${film["Release Date"]} UTC`) }));
 const [knownFilms, newFilms] = holdOutAFifth(films);
 
-console.log(`\nA film's IMDB rating, learned from ${knownFilms.length} films, scored on ${newFilms.length} others`);
+console.log(
+  `\nA film's IMDB rating, learned from ${knownFilms.length} films, scored on ${newFilms.length} others`,
+);
 for (const train of [trainBoostedTrees, trainForest, trainGam]) {
   const model = await train(knownFilms, { target: "IMDB Rating" });
   const { metrics, baseline } = await evaluate(model, newFilms);
@@ -25,7 +27,9 @@ const [knownPassages, newPassages] = holdOutAFifth(passages);
 const topics = await trainTopics(knownPassages, { topics: 12 });
 const { perplexity } = await inferTopics(topics, newPassages);
 
-console.log(`\nTopics of ${knownPassages.length} passages of State of the Union addresses, ${timing(topics)}`);
+console.log(
+  `\nTopics of ${knownPassages.length} passages of State of the Union addresses, ${timing(topics)}`,
+);
 for (let topic = 0; topic < topics.topics; topic++) {
   const words = topics.topWords(topic, { count: 8 }).map(({ word }) => word);
   console.log(`  ${String(topic).padStart(2)}  ${words.join(", ")}`);

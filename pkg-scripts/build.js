@@ -1,13 +1,15 @@
 // node pkg-scripts/build.js [predict] [train] [train-threads] [bench] [js] [--quick]
 //
-// With no part named, builds all that is published. --quick skips link-time optimisation, wasm-opt and
-// the size budgets.
+// With no part named, builds all that is published. --quick skips link-time optimisation, wasm-opt, the
+// licence notices and the size budgets.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildDeclarations, buildJavaScript } from "./bundle.js";
 import { buildEngine, ENGINES } from "./engines.js";
+import { writeNotices } from "./notices.js";
 import { root } from "./shell.js";
+import { checkSizes } from "./size.js";
 
 const PUBLISHED = ["predict", "train", "train-threads"];
 
@@ -26,6 +28,10 @@ for (const name of Object.keys(ENGINES)) {
   if (parts.includes(name) || lacking) buildEngine(name, quick);
 }
 if (parts.includes("js")) {
-  await buildJavaScript();
+  const sources = await buildJavaScript();
   buildDeclarations();
+  if (!quick) {
+    writeNotices(sources);
+    await checkSizes();
+  }
 }

@@ -70,12 +70,14 @@ const bundle = (platform, options) =>
     format: "esm",
     target: "es2022",
     minify: true,
+    metafile: true,
     logLevel: "warning",
     plugins: [poolHelper, inlineAssets, variants(platform)],
     ...PLATFORMS[platform],
     ...options,
   });
 
+/** Resolves with the source files that went in. */
 export async function buildJavaScript() {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   mkdirSync(join(root, "dist/assets"), { recursive: true });
@@ -84,12 +86,13 @@ export async function buildJavaScript() {
   }
   // The workers' script imports nothing, so that it also runs from text.
   const worker = { entryPoints: ["src/js/workers/worker.ts"], outfile: "dist/assets/worker.js" };
-  await bundle("web", { ...worker, format: "iife" });
+  const bundles = [await bundle("web", { ...worker, format: "iife" })];
   for (const platform of Object.keys(PLATFORMS)) {
     // Entries share chunks, so there is one CoppiceError, one configuration and one predictor.
     const entryPoints = ENTRIES.map((name) => `src/js/${name}.ts`);
-    await bundle(platform, { entryPoints, outdir: `dist/${platform}`, splitting: true });
+    bundles.push(await bundle(platform, { entryPoints, outdir: `dist/${platform}`, splitting: true }));
   }
+  return bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
 }
 
 export function buildDeclarations() {

@@ -11,7 +11,9 @@ function linkedCrates() {
   const tree = ["tree", "--target", WASM_TARGET, "--edges", "normal,no-proc-macro", "--prefix", "none"];
   const linked = new Set(askCargo(tree).match(/^\S+ v\S+/gm));
   /** @type {(Library & { source: string | null, manifest_path: string })[]} */
-  const crates = JSON.parse(askCargo(["metadata", "--format-version=1", "--filter-platform", WASM_TARGET])).packages;
+  const crates = JSON.parse(
+    askCargo(["metadata", "--format-version=1", "--filter-platform", WASM_TARGET]),
+  ).packages;
   return crates
     .filter(({ name, version, source }) => source && linked.has(`${name} v${version}`))
     .map((crate) => ({ ...crate, folder: dirname(crate.manifest_path) }));
@@ -22,7 +24,9 @@ function linkedCrates() {
  * @returns {Library[]}
  */
 function bundledPackages(sources) {
-  const folders = new Set(sources.flatMap((source) => source.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  const folders = new Set(
+    sources.flatMap((source) => source.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
   return [...folders].sort().map((path) => {
     const folder = join(root, path);
     return { ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8")), folder };
@@ -40,7 +44,8 @@ function notice({ name, version, license, folder }) {
 
 /** @param {string[]} sources the files that went into the bundles */
 export function writeNotices(sources) {
-  const heading = "coppice includes parts of Rust's standard library (MIT OR Apache-2.0) and of these libraries.";
+  const heading =
+    "coppice includes parts of Rust's standard library (MIT OR Apache-2.0) and of these libraries.";
   const notices = [...bundledPackages(sources), ...linkedCrates()].map(notice);
   writeFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), `${[heading, ...notices].join("\n\n")}\n`);
 }

@@ -20,12 +20,16 @@ export function npm(args, setting) {
 /** Installs the locked dependencies of the package in `folder`, unless they are there. */
 export function installDependencies(folder = root) {
   const { packages } = readJson(join(folder, "package-lock.json"));
-  const installed = Object.keys({ ...packages[""].dependencies, ...packages[""].devDependencies }).every((name) => {
-    const manifest = join(folder, "node_modules", name, "package.json");
-    return existsSync(manifest) && readJson(manifest).version === packages[`node_modules/${name}`].version;
-  });
+  const installed = Object.keys({ ...packages[""].dependencies, ...packages[""].devDependencies }).every(
+    (name) => {
+      const manifest = join(folder, "node_modules", name, "package.json");
+      return existsSync(manifest) && readJson(manifest).version === packages[`node_modules/${name}`].version;
+    },
+  );
   if (installed) return;
-  npm(["install", "--no-save", "--include=dev", "--dry-run=false", "--no-audit", "--no-fund"], { cwd: folder });
+  npm(["install", "--no-save", "--include=dev", "--dry-run=false", "--no-audit", "--no-fund"], {
+    cwd: folder,
+  });
 }
 
 export function installAndBuild() {

@@ -35,7 +35,12 @@ export function run(program, args, { env, cwd = root } = {}) {
  * @param {Setting} [setting]
  */
 export function output(program, args, { env, cwd = root } = {}) {
-  const result = spawnSync(program, args, { cwd, env: { ...process.env, ...env }, encoding: "utf8" });
+  const result = spawnSync(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   return result.status === 0 ? result.stdout.trim() : undefined;
 }
 

@@ -11,8 +11,18 @@ const NOT_COUNTED = /\/(inline|stop-lists)-[^/]*$/;
 const TRAINING_FILES = ["worker.js", "predict.wasm"];
 const BUDGETS = [
   { name: "predicting", entry: "predict", assets: ["predict.wasm"], limit: 50_000 },
-  { name: "training on one thread", entry: "index", assets: [...TRAINING_FILES, "train.wasm"], limit: 300_000 },
-  { name: "training on threads", entry: "index", assets: [...TRAINING_FILES, "train-threads.wasm"], limit: 300_000 },
+  {
+    name: "training on one thread",
+    entry: "index",
+    assets: [...TRAINING_FILES, "train.wasm"],
+    limit: 300_000,
+  },
+  {
+    name: "training on threads",
+    entry: "index",
+    assets: [...TRAINING_FILES, "train-threads.wasm"],
+    limit: 300_000,
+  },
 ];
 
 /** @param {string} entry */
@@ -35,7 +45,8 @@ export async function checkSizes() {
     const sizes = files.map((file) => gzipSync(readFileSync(join(root, file)), { level: 9 }).length);
     const total = sizes.reduce((sum, size) => sum + size);
     const summary = `${name} loads ${(total / 1000).toFixed(1)} KB gzipped, of ${limit / 1000} KB allowed`;
-    if (total > limit) throw new Error([summary, ...files.map((file, i) => `${sizes[i]} ${file}`)].join("\n  "));
+    if (total > limit)
+      throw new Error([summary, ...files.map((file, i) => `${sizes[i]} ${file}`)].join("\n  "));
     console.error(summary);
   }
 }

@@ -12,7 +12,8 @@ const TOOLS = ["--manifest-path", "pkg-scripts/tools/Cargo.toml"];
 function lint() {
   runTool("@biomejs/biome", "biome", ["check", "--error-on-warnings"]);
   for (const project of [".", "www", "bench"]) {
-    if (existsSync(join(root, project, "tsconfig.json"))) runTool("typescript", "tsc", ["--project", project]);
+    if (existsSync(join(root, project, "tsconfig.json")))
+      runTool("typescript", "tsc", ["--project", project]);
   }
   cargo(["fmt", "--check"]);
   cargo(["fmt", "--check", ...TOOLS]);
@@ -47,7 +48,8 @@ const STEPS = {
 const named = process.argv.slice(2);
 const steps = named.length > 0 ? named : Object.keys(STEPS).filter((step) => step !== "packaging");
 const unknown = steps.find((step) => !Object.hasOwn(STEPS, step));
-if (unknown) throw new Error(`There is no step "${unknown}". The steps are ${Object.keys(STEPS).join(", ")}.`);
+if (unknown)
+  throw new Error(`There is no step "${unknown}". The steps are ${Object.keys(STEPS).join(", ")}.`);
 
 installAndBuild();
 const outcomes = steps.map((step) => {

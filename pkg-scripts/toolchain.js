@@ -54,13 +54,24 @@ function install() {
 /** @type {NodeJS.ProcessEnv | undefined} */
 let toolchain;
 
+function findToolchain() {
+  toolchain ??= [{}, fromConda, fromRustup].find(isComplete) ?? install();
+  return toolchain;
+}
+
 /**
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [env]
  */
 export function cargo(args, env) {
-  toolchain ??= [{}, fromConda, fromRustup].find(isComplete) ?? install();
-  run("cargo", args, { env: { ...toolchain, ...env } });
+  run("cargo", args, { env: { ...findToolchain(), ...env } });
+}
+
+/** @param {string[]} args */
+export function askCargo(args) {
+  const answer = output("cargo", args, { env: findToolchain() });
+  if (answer === undefined) throw new Error(`Failed: cargo ${args.join(" ")}`);
+  return answer;
 }
 
 export const TOOL_SOURCES = [
