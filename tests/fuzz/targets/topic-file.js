@@ -1,0 +1,25 @@
+import { inferTopics, loadModel, trainTopics } from "coppice";
+import { mutateFile } from "../container.js";
+import { documents } from "../seeds.js";
+import { useModel } from "../use-model.js";
+import { unlessRefused } from "../verdict.js";
+
+const texts = documents(40);
+const tokens = texts.map((text) => text.split(" "));
+const brief = { iterations: 3, threads: 1 };
+const models = await Promise.all([
+  trainTopics(texts, { ...brief, topics: 3, text: { phrases: true, maxDocumentShare: 1, stopWords: ["slow"] } }),
+  trainTopics(tokens, { ...brief, topics: 1 }),
+  trainTopics(tokens, { ...brief, topics: 70, alpha: 0.1 }),
+]);
+const files = models.map((model) => model.save());
+
+export const generate = (dice) => mutateFile(files, dice);
+export const open = (bytes) => loadModel(bytes);
+
+export async function use(model, dice) {
+  await useModel(model, dice);
+  if (!dice.chance(0.1)) return;
+  await unlessRefused(() => inferTopics(model, texts.slice(0, 4), { threads: 1 }));
+  await unlessRefused(() => trainTopics(texts, { ...brief, continueFrom: model }));
+}
