@@ -74,14 +74,7 @@ const CLASSIFICATION = [
   { name: "digits", from: ["scikit-learn", "digits"], target: "target", credit: "Alpaydin and Kaynak, UCI" },
   { name: "chile", from: ["carData", "Chile"], target: "vote", credit: "FLACSO/Chile" },
   { name: "jobs", from: ["modeldata", "hpc_data"], target: "class", credit: "Kuhn and Johnson 2013" },
-  {
-    name: "birdstrikes",
-    from: ["vega-datasets", "birdstrikes.csv"],
-    target: "Time of day",
-    drop: ["Flight Date"],
-    rows: 6_000,
-    credit: "FAA Wildlife Strike Database",
-  },
+  { name: "glass", from: ["MASS", "fgl"], target: "type", credit: "German, UK Forensic Science Service" },
   { name: "values", from: ["carData", "WVS"], target: "poverty", credit: "World Values Surveys" },
 ];
 
