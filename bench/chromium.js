@@ -1,18 +1,7 @@
 // A cross-origin isolated page in which the built package can be imported by name.
 
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { launchChromium, openPackagePage } from "../tests/support/chromium.js";
 import { toJsonWithArrays } from "./arrays.js";
-
-const { exports } = JSON.parse(await readFile(new URL("../package.json", import.meta.url), "utf8"));
-const imports = Object.fromEntries(
-  Object.entries(exports).map(([entry, files]) => [`coppice${entry.slice(1)}`, files.default ?? files]),
-);
-const PAGE = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>`;
 
 /**
  * Close it when done.
@@ -28,26 +17,11 @@ const PAGE = `<!doctype html><script type="importmap">${JSON.stringify({ imports
  */
 export async function openPage() {
   /** @type {Map<string, string | Uint8Array>} */
-  const offered = new Map([["/", PAGE]]);
-  const server = createServer(async (request, response) => {
-    const path = new URL(request.url ?? "/", "http://localhost").pathname;
-    const body = offered.get(path) ?? (await readFile(new URL(`..${path}`, import.meta.url)).catch(() => {}));
-    response.writeHead(body ? 200 : 404, {
-      "content-type":
-        path === "/" ? "text/html" : path.endsWith(".wasm") ? "application/wasm" : "text/javascript",
-      "cross-origin-opener-policy": "same-origin",
-      "cross-origin-embedder-policy": "require-corp",
-    });
-    response.end(body);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  server.unref();
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const browser = await chromium.launch({ executablePath: onPath.find((path) => existsSync(path)) });
-  const page = await browser.newPage();
-  await page.goto(
-    `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`,
-  );
+  const offered = new Map();
+  const browser = await launchChromium();
+  const { page, server } = await openPackagePage(browser, {
+    intercept: (path) => offered.has(path) && { body: offered.get(path) },
+  });
   const data = await page.evaluateHandle(() => /** @type {Record<string, any>} */ ({}));
 
   return {

@@ -1,9 +1,9 @@
 // npm run bench -- [suite ...] [--smoke] [--write] [--no-build]
 
-import { execFileSync, execSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { installAndBuild, installDependencies } from "../pkg-scripts/setup.js";
 import { formatTables, writeReport } from "./report.js";
 
 /** @param {string} path */
@@ -18,9 +18,8 @@ const unknown = positionals.find((name) => !known.includes(name));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from ${known.join(", ")}.`);
 if (flags.smoke && flags.write) throw new Error("The figures of --smoke mean nothing; leave out --write.");
 
-if (!flags["no-build"])
-  execFileSync(process.execPath, [here("../pkg-scripts/build.js")], { stdio: "inherit" });
-if (!existsSync(here("npm/node_modules"))) execSync("npm ci", { cwd: here("npm"), stdio: "inherit" });
+if (!flags["no-build"]) installAndBuild();
+installDependencies(here("npm"));
 
 for (const name of positionals.length > 0 ? positionals : known) {
   const start = performance.now();

@@ -1,12 +1,83 @@
 // Small random changes to bytes, text and JSON, aimed at the values that parsers get wrong.
 
 const INTEGERS = [
-  0, 1, 2, 3, 4, 7, 8, 10, 16, 31, 32, 33, 64, 127, 128, 255, 256, 257, 1000, 65535, 65536, 1e6, 1e7, 1e9,
-  2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1, -1, -2,
+  0,
+  1,
+  2,
+  3,
+  4,
+  7,
+  8,
+  10,
+  16,
+  31,
+  32,
+  33,
+  64,
+  127,
+  128,
+  255,
+  256,
+  257,
+  1000,
+  65535,
+  65536,
+  1e6,
+  1e7,
+  1e9,
+  2 ** 31 - 1,
+  2 ** 31,
+  2 ** 32 - 1,
+  -1,
+  -2,
 ];
-const FLOATS = [0, -0, 0.5, -1.5, 5e-324, 1e-40, 1e39, 1e300, -1e308, 2 ** 53, Number.NaN, Infinity, -Infinity];
-const WORDS = ["", " ", "__proto__", "constructor", "length", "nan", "inf", "null", "1e999", "0x10", "é\u0301😀"];
-const PUNCTUATION = ["\n", "\r\n", "\r", " ", "\t", ",", ";", ":", "=", '"', "#", "-", ".", "[", "{", "\0", "\ufeff"];
+const FLOATS = [
+  0,
+  -0,
+  0.5,
+  -1.5,
+  5e-324,
+  1e-40,
+  1e39,
+  1e300,
+  -1e308,
+  2 ** 53,
+  Number.NaN,
+  Infinity,
+  -Infinity,
+];
+const WORDS = [
+  "",
+  " ",
+  "__proto__",
+  "constructor",
+  "length",
+  "nan",
+  "inf",
+  "null",
+  "1e999",
+  "0x10",
+  "é\u0301😀",
+];
+const PUNCTUATION = [
+  "\n",
+  "\r\n",
+  "\r",
+  " ",
+  "\t",
+  ",",
+  ";",
+  ":",
+  "=",
+  '"',
+  "#",
+  "-",
+  ".",
+  "[",
+  "{",
+  "\0",
+  "\ufeff",
+];
 
 const splice = (bytes, at, removed, added) =>
   Buffer.concat([bytes.subarray(0, at), added, bytes.subarray(at + removed)]);
@@ -70,7 +141,15 @@ const varint = (value) =>
   value < 128 ? Buffer.of(value) : Buffer.concat([Buffer.of(value | 128), varint(value >>> 7)]);
 
 const mutateNumber = (value, dice) =>
-  dice.pick([value + 1, value - 1, value * 2, -value, dice.pick(INTEGERS), dice.pick(INTEGERS), dice.pick(FLOATS)]);
+  dice.pick([
+    value + 1,
+    value - 1,
+    value * 2,
+    -value,
+    dice.pick(INTEGERS),
+    dice.pick(INTEGERS),
+    dice.pick(FLOATS),
+  ]);
 
 function mutateList(items, dice) {
   const [at, other] = [dice.below(items.length), dice.below(items.length)];
@@ -122,7 +201,17 @@ export function mutateJson(value, dice, words = WORDS) {
     return Array.isArray(value) ? value.with(+key, changed) : { ...value, [key]: changed };
   }
   if (dice.chance(0.25) || value === null || value === undefined) {
-    return dice.pick([null, true, [], {}, [value], { length: 1e9 }, { toString: 1 }, dice.pick(INTEGERS), dice.pick(WORDS)]);
+    return dice.pick([
+      null,
+      true,
+      [],
+      {},
+      [value],
+      { length: 1e9 },
+      { toString: 1 },
+      dice.pick(INTEGERS),
+      dice.pick(WORDS),
+    ]);
   }
   if (Array.isArray(value)) return mutateList(value, dice);
   if (isContainer(value)) {

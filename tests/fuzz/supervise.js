@@ -8,7 +8,9 @@ import { fileURLToPath } from "node:url";
 const CAMPAIGN = fileURLToPath(new URL("campaign.js", import.meta.url));
 const HANG_MILLISECONDS = 90_000;
 
-export const TARGETS = readdirSync(new URL("targets", import.meta.url)).map((file) => file.replace(".js", ""));
+export const TARGETS = readdirSync(new URL("targets", import.meta.url)).map((file) =>
+  file.replace(".js", ""),
+);
 
 /**
  * Runs cases from `first` on, up to a count of `cases` or for `seconds`, in a process with a 512 MB heap.

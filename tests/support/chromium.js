@@ -12,6 +12,7 @@ export const chromiumPath =
 
 export const needsChromium = needs(chromiumPath, "No Chromium: put it on PATH, or set COPPICE_CHROMIUM.");
 
+/** @param {string[]} args */
 export const launchChromium = (args = []) =>
   chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic", ...args] });
 
@@ -27,6 +28,8 @@ const BLANK_PAGE = `<!doctype html><link rel="icon" href="data:,">
 /**
  * Opens a blank page in which `await import("coppice")` gives the built package, and any file of the project
  * can be fetched or imported by its path. `options` are those of `serve`. Resolves with `{ page, server, close }`.
+ * @param {import("playwright-core").Browser} browser
+ * @param {import("./server.js").ServeOptions} options
  */
 export async function openPackagePage(browser, { intercept, ...options } = {}) {
   const server = await serve({

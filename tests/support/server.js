@@ -10,6 +10,13 @@ export const ISOLATION = {
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
 
+/** @typedef {import("node:http").IncomingMessage} Request */
+/**
+ * @typedef {{ folder?: string, isolated?: boolean, headers?: Record<string, string>,
+ *   intercept?: (path: string, request: Request) => any }} ServeOptions
+ */
+
+/** @type {Record<string, string>} */
 const TYPES = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
@@ -23,9 +30,15 @@ const TYPES = {
 /**
  * Serves `folder` on loopback. `intercept(path, request)` may answer first, with `{ status?, type?, body }`.
  * Resolves with `{ url, requests, close }`, where `requests` lists the paths asked for.
+ * @param {ServeOptions} options
  */
 export async function serve({ folder = projectRoot, isolated = true, headers = {}, intercept } = {}) {
+  /** @type {string[]} */
   const requests = [];
+  /**
+   * @param {string} path
+   * @param {Request} request
+   */
   async function answer(path, request) {
     const special = await intercept?.(path, request);
     if (special) return special;
@@ -36,14 +49,15 @@ export async function serve({ folder = projectRoot, isolated = true, headers = {
     );
   }
   const server = createServer(async (request, response) => {
-    const path = new URL(request.url, "http://localhost").pathname;
+    const path = new URL(request.url ?? "/", "http://localhost").pathname;
     requests.push(path);
     const { status = 200, type = "application/octet-stream", body } = await answer(path, request);
     response.writeHead(status, { "Content-Type": type, ...(isolated && ISOLATION), ...headers }).end(body);
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   return {
-    url: `http://127.0.0.1:${server.address().port}/`,
+    url: `http://127.0.0.1:${port}/`,
     requests,
     close() {
       server.close();

@@ -21,7 +21,10 @@ export function open(bytes, dice) {
 
 export async function use(counts, dice) {
   assertSoundCsr(counts);
-  assert.ok(counts.values.every((count) => Number.isInteger(count) && count >= 0), "a count is not whole");
+  assert.ok(
+    counts.values.every((count) => Number.isInteger(count) && count >= 0),
+    "a count is not whole",
+  );
   // A short file may rightly describe a corpus that takes minutes.
   const size = counts.values.reduce((sum, count) => sum + count, counts.shape[0] + counts.shape[1]);
   if (size > 2e5 || !dice.chance(0.1)) return;

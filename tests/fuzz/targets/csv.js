@@ -15,7 +15,13 @@ const WORDS = [
   ...["NA", "N/A", "1,5", "1.000", "12..5", "1e400", "€5", "(5", "5%%", "007", "9007199254740993", "sep=|"],
   ...["2024-02-30", "03/04/2024", "31.12.99", "Jan 5, 2024", "0000-00-00", "2024-01-01T25:61", "TRUE"],
 ];
-const OPTIONS = [{ header: false }, { decimal: "," }, { dateOrder: "dmy" }, { keepCase: true }, { delimiter: ";" }];
+const OPTIONS = [
+  { header: false },
+  { decimal: "," },
+  { dateOrder: "dmy" },
+  { keepCase: true },
+  { delimiter: ";" },
+];
 const IS_CELL = {
   number: (cell) => typeof cell === "number",
   category: (cell) => cell === null || typeof cell === "string",
@@ -33,7 +39,9 @@ export async function open(bytes, dice) {
   const options = dice.chance(0.3) ? dice.pick(OPTIONS) : {};
   const frame = await readCsv(bytes, options);
   const size = 1 + dice.below(Math.max(40, bytes.length / 8));
-  const pieces = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
+  const pieces = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+    bytes.subarray(at * size, (at + 1) * size),
+  );
   const streamed = await unlessRefused(() => readCsv(ReadableStream.from(pieces), options));
   assert.deepEqual([...(streamed ?? [])], [...frame]);
   return frame;
@@ -48,7 +56,11 @@ export async function use(frame, dice) {
   }
   if (!dice.chance(0.05)) return;
   await unlessRefused(async () => {
-    const model = await trainBoostedTrees(frame, { target: dice.pick(frame.types)?.name, rounds: 1, threads: 1 });
+    const model = await trainBoostedTrees(frame, {
+      target: dice.pick(frame.types)?.name,
+      rounds: 1,
+      threads: 1,
+    });
     model.predictBatch(frame);
   });
 }

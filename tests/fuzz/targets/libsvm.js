@@ -1,9 +1,9 @@
+import assert from "node:assert/strict";
 import { trainBoostedTrees } from "coppice";
 import { readLibsvm } from "coppice/interop";
 import { assertSoundCsr } from "../csr.js";
 import { mutateBytes, mutateText } from "../mutate.js";
 import { unlessRefused } from "../verdict.js";
-import assert from "node:assert/strict";
 
 const SEEDS = [
   "1 1:0.5 3:2\n0 2:1e-3 4:7\n1 1:1 2:1 9:-4\n0\n",

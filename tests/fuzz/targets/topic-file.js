@@ -8,7 +8,11 @@ const texts = documents(40);
 const tokens = texts.map((text) => text.split(" "));
 const brief = { iterations: 3, threads: 1 };
 const models = await Promise.all([
-  trainTopics(texts, { ...brief, topics: 3, text: { phrases: true, maxDocumentShare: 1, stopWords: ["slow"] } }),
+  trainTopics(texts, {
+    ...brief,
+    topics: 3,
+    text: { phrases: true, maxDocumentShare: 1, stopWords: ["slow"] },
+  }),
   trainTopics(tokens, { ...brief, topics: 1 }),
   trainTopics(tokens, { ...brief, topics: 70, alpha: 0.1 }),
 ]);
