@@ -32,7 +32,7 @@ export const ENGINES = {
   predict: {
     cargo: [REBUILD_STD],
     rustc: [SIMD, "-Zunstable-options", "-Cpanic=immediate-abort"],
-    wasmOpt: ["-O3"],
+    wasmOpt: ["-O3", "--strip-debug", "--strip-producers"],
   },
   train: { cargo: ["--features=train"], rustc: [SIMD], wasmOpt: ["-O2"] },
   // After -O3 or -Os, Node 20's baseline compiler miscompiles the code around `memory.atomic.wait32`.
@@ -68,9 +68,12 @@ function compile(name, quick, folder) {
   const privacy = quick ? [] : [`--remap-path-prefix=${homedir()}=~`];
   // Cargo skips link-time optimisation unless cdylib is the only crate type.
   cargoFor(name, ["rustc", "--lib", "--crate-type", "cdylib", "--profile", profile], privacy);
-  run(hostTool("bindgen"), [join(targetFolder, WASM_TARGET, profile, "coppice.wasm"), folder]);
-  if (quick) return;
+  const linked = join(targetFolder, WASM_TARGET, profile, "coppice.wasm");
   const wasm = join(folder, "engine_bg.wasm");
+  // The prediction binary is called without generated bindings.
+  if (name === "predict") cpSync(linked, wasm);
+  else run(hostTool("bindgen"), [linked, folder]);
+  if (quick) return;
   runTool("binaryen", "wasm-opt", [wasm, "-o", wasm, "--strip-target-features", ...ENGINES[name].wasmOpt]);
 }
 

@@ -9,3 +9,6 @@ export const MAX_CSV_COLUMNS = 100_000;
 export const MAX_CSV_CELLS = 250_000_000;
 /** In characters; so also the limit of one cell. */
 export const MAX_CSV_ROW_LENGTH = 10_000_000;
+
+/** Columns of a loaded or imported model. */
+export const MAX_MODEL_COLUMNS = 2 ** 22;

@@ -1,5 +1,18 @@
 export { configure } from "./assets/configure.js";
 export { CoppiceError, type ErrorCode } from "./errors.js";
+export { loadModel } from "./model/load.js";
+export type {
+  Contribution,
+  Explanation,
+  GamModel,
+  Importance,
+  RowOptions,
+  Shape,
+  Tree,
+  TreeLeaf,
+  TreeModel,
+  TreeSplit,
+} from "./model/tree-types.js";
 export type {
   Cell,
   Column,

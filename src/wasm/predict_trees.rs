@@ -13,17 +13,17 @@ struct Trees {
     row: Vec<f64>,
 }
 
-/// Takes the trees section. Replies with the handle, the address of `row`, and the number of outputs.
+/// Takes the trees section. Replies with the handle, the address of `row`, and the numbers of outputs and trees.
 #[unsafe(no_mangle)]
 extern "C" fn open_trees(features: usize) -> usize {
     respond(|inputs| {
         let predictor = Predictor::from_bytes(&inputs[0])?;
         check_file(predictor.features == features, "its trees do not fit its columns")?;
-        let outputs = predictor.outputs();
+        let (outputs, tree_count) = (predictor.outputs(), predictor.tree_count());
         let mut row = vec![0.0; features + outputs];
         let address = row.as_mut_ptr() as usize;
         let trees = Trees { predictor, scorer: RowScorer::default(), explainer: None, row };
-        reply(&[keep(Box::new(trees)), address, outputs])
+        reply(&[keep(Box::new(trees)), address, outputs, tree_count])
     })
 }
 

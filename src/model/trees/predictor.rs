@@ -38,6 +38,10 @@ impl Predictor {
         self.base.len()
     }
 
+    pub fn tree_count(&self) -> usize {
+        self.trees.len()
+    }
+
     /// The margins of every row, through the link.
     pub fn predictions(&self, block: &Block, absent: f64) -> Vec<f64> {
         let mut values = self.margins(block, absent);

@@ -1,0 +1,75 @@
+// What every kind of model shares: its file, its metadata and `save`.
+
+import { CoppiceError } from "../errors.js";
+import { checkOptions, rule } from "../options.js";
+import type { Model, Report } from "../types.js";
+import { callEngine } from "./engine.js";
+
+export interface ModelFile {
+  kind: "trees" | "topics";
+  /** JSON. From a file, it is unchecked. */
+  head: unknown;
+  /** The section that the engine reads. */
+  body: Uint8Array;
+  /** As JSON text. */
+  metadata?: string;
+}
+
+/** Checks one fact about a file's head. */
+export function checkFile(holds: unknown, problem: string): asserts holds {
+  if (!holds) throw new CoppiceError("INVALID_MODEL", `The model cannot be used: ${problem}.`);
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    checkFile(false, "its JSON is malformed");
+  }
+}
+
+/** Needs `loadEngine`. The result shares no memory with `bytes`. */
+export function readFile(bytes: Uint8Array): ModelFile {
+  const ranges = new Uint32Array(callEngine("read_file", [], [bytes]));
+  const [head, trees, topics, metadata] = [0, 2, 4, 6].map((at) =>
+    bytes.subarray(ranges[at], ranges[at + 1]),
+  );
+  checkFile(trees.length > 0 !== topics.length > 0, "it must hold either trees or topics");
+  const decoder = new TextDecoder();
+  return {
+    kind: trees.length > 0 ? "trees" : "topics",
+    head: parseJson(decoder.decode(head)),
+    body: new Uint8Array(trees.length > 0 ? trees : topics),
+    metadata: decoder.decode(metadata) || undefined,
+  };
+}
+
+function writeFile({ kind, head, body, metadata }: ModelFile): Uint8Array<ArrayBuffer> {
+  const encode = (text = ""): Uint8Array => new TextEncoder().encode(text);
+  const bodies = kind === "trees" ? [body, encode()] : [encode(), body];
+  return new Uint8Array(
+    callEngine("write_file", [], [encode(JSON.stringify(head)), ...bodies, encode(metadata)]),
+  );
+}
+
+const SAVE_RULES = {
+  metadata: rule("JSON data, with no cycle or bigint", (value) => {
+    try {
+      return JSON.stringify(value) !== undefined;
+    } catch {
+      return false;
+    }
+  }),
+};
+
+/** The members of `Model`, to spread into a model of any kind. */
+export function modelMembers(file: ModelFile, report?: Report): Model {
+  return {
+    ...(report && { report }),
+    metadata: file.metadata && parseJson(file.metadata),
+    save(options) {
+      checkOptions("save", options, SAVE_RULES);
+      return writeFile({ ...file, metadata: JSON.stringify(options?.metadata) ?? file.metadata });
+    },
+  };
+}

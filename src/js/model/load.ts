@@ -1,0 +1,33 @@
+import { CoppiceError } from "../errors.js";
+import { checkOptions, oneOf } from "../options.js";
+import type { Source } from "../types.js";
+import { loadEngine } from "./engine.js";
+import { checkFile, readFile } from "./file.js";
+import { describeStray, opening, readSource } from "./source.js";
+import { openTreeModel } from "./tree-model.js";
+import type { TreeModel } from "./tree-types.js";
+
+export interface LoadOptions {
+  /** Refuses a model of the other kind, and so tells TypeScript which this is. */
+  expect?: "trees" | "topics";
+}
+
+function describeForeign(start: string): string | undefined {
+  if (/^COPPICE.{9}DHED/s.test(start)) return "is a dataset: open it with loadDataset";
+  if (!/^\s*(\{|tree\s)/.test(start)) return describeStray(start);
+  return 'is not a coppice model: if it is from XGBoost or LightGBM, use importModel from "coppice/interop"';
+}
+
+/** Opens the bytes of `model.save()`. Every method of the result is synchronous. */
+export function loadModel(source: Source, options: { expect: "trees" }): Promise<TreeModel>;
+export function loadModel(source: Source, options?: LoadOptions): Promise<TreeModel>;
+export async function loadModel(source: Source, options?: LoadOptions): Promise<TreeModel> {
+  checkOptions("loadModel", options, { expect: oneOf("trees", "topics") });
+  const [bytes] = await Promise.all([readSource(source, "INVALID_MODEL"), loadEngine()]);
+  const foreign = describeForeign(opening(bytes));
+  if (foreign) throw new CoppiceError("INVALID_MODEL", `The file ${foreign}.`);
+  const file = readFile(bytes);
+  const expected = options?.expect ?? file.kind;
+  checkFile(file.kind === expected, `it holds ${file.kind}, where ${expected} were expected`);
+  return openTreeModel(file);
+}

@@ -1,0 +1,99 @@
+import { CoppiceError, show } from "../errors.js";
+import { suggestion } from "../options.js";
+import { createReader } from "../text/tokenizer.js";
+import type { Cell, Row } from "../types.js";
+import { createCoder, readLevel, readNumber, readTime, writeDateParts } from "./cells.js";
+import { featureCount, type Schema, type SchemaColumn } from "./schema.js";
+
+export interface RowReader {
+  /** The row's features, in an array that the next call overwrites. */
+  encode(row: Row, allowAbsent?: boolean): Float64Array;
+  /** The row's cells, a column each. */
+  cells(row: Row): Cell[];
+}
+
+type Keyed = Record<string | number, Cell>;
+type Write = (cell: Cell) => void;
+
+/** Names such as `constructor` are found on every object, so they count only as own keys. */
+const cellOf = (row: Keyed, name: string): Cell =>
+  name in Object.prototype && !Object.hasOwn(row, name) ? undefined : row[name];
+
+function refuseAbsent(row: Row, column: string, columns: SchemaColumn[]): never {
+  const known = new Set(columns.map(({ name }) => name));
+  const strays = Object.keys(row).filter((key) => !known.has(key));
+  const hint = suggestion(column, strays).replace(/Did you mean (.*)\?/s, "It has $1.");
+  const message = `The row has no key ${show(column)}.${hint} Give null for a missing value, or set allowAbsent.`;
+  throw new CoppiceError("INVALID_DATA", message, { column });
+}
+
+function createWriter(column: SchemaColumn, exact: boolean, out: Float64Array, at: number): Write {
+  const { name, type, tokenizer, vocabulary } = column;
+  if (type === "date") return (cell) => writeDateParts(readTime(cell, name), out, at);
+  if (type === "category") {
+    const code = createCoder(column, exact);
+    return (cell) => {
+      out[at] = code(cell);
+    };
+  }
+  const read = tokenizer && vocabulary ? createReader(tokenizer, vocabulary) : () => [];
+  return (cell) => {
+    out.fill(0, at, at + featureCount(column));
+    for (const word of read(readLevel(cell, name))) out[at + word]++;
+  };
+}
+
+export function createRowReader({ columns, imported }: Schema, features: number): RowReader {
+  const out = new Float64Array(features);
+  const names = columns.map(({ name }) => name);
+  const inherits = names.some((name) => name in Object.prototype);
+  const hasLengthColumn = names.includes("length");
+  const firsts = new Uint32Array(columns.length + 1);
+  const writers = columns.map((column, index) => {
+    firsts[index + 1] = firsts[index] + featureCount(column);
+    return column.type === "number" ? undefined : createWriter(column, !!imported, out, firsts[index]);
+  });
+
+  function isPositional(row: Row): boolean {
+    if (typeof row !== "object" || row === null) {
+      throw new CoppiceError("INVALID_DATA", `A row must be an object or an array, not ${show(row)}.`);
+    }
+    if (typeof row.length !== "number") return false;
+    return Array.isArray(row) || ArrayBuffer.isView(row) || (!hasLengthColumn && 0 in row);
+  }
+
+  function checkLength(row: ArrayLike<Cell>, allowAbsent?: boolean): void {
+    const isTable = typeof row[0] === "object" && row[0] !== null && !(row[0] instanceof Date);
+    if (!isTable && (row.length === names.length || (allowAbsent && row.length < names.length))) return;
+    const message = isTable
+      ? "This takes one row. For an array of rows, use predictBatch."
+      : `The row has ${row.length} values, but the model takes ${names.length}.`;
+    throw new CoppiceError("INVALID_DATA", message);
+  }
+
+  return {
+    encode(row, allowAbsent) {
+      const positional = isPositional(row);
+      if (positional) checkLength(row as ArrayLike<Cell>, allowAbsent);
+      const keyed = row as Keyed;
+      for (let i = 0; i < names.length; i++) {
+        const name = names[i];
+        const cell = positional ? keyed[i] : inherits ? cellOf(keyed, name) : keyed[name];
+        if (
+          cell === undefined &&
+          !(positional || allowAbsent || columns[i].optional || Object.hasOwn(row, name))
+        ) {
+          refuseAbsent(row, name, columns);
+        }
+        const write = writers[i];
+        if (write) write(cell);
+        else out[firsts[i]] = typeof cell === "number" ? cell : readNumber(cell, name);
+      }
+      return out;
+    },
+    cells(row) {
+      const positional = isPositional(row);
+      return names.map((name, i) => (positional ? (row as Keyed)[i] : cellOf(row as Keyed, name)));
+    },
+  };
+}
