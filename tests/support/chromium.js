@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { findProgram, needs } from "./needs.js";
-import { serve } from "./server.js";
+import { importMap, serve } from "./server.js";
 
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 
@@ -16,14 +16,7 @@ export const needsChromium = needs(chromiumPath, "No Chromium: put it on PATH, o
 export const launchChromium = (args = []) =>
   chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic", ...args] });
 
-const imports = {
-  coppice: "/dist/web/index.js",
-  "coppice/predict": "/dist/web/predict.js",
-  "coppice/csv": "/dist/web/csv.js",
-  "coppice/interop": "/dist/web/interop.js",
-};
-const BLANK_PAGE = `<!doctype html><link rel="icon" href="data:,">
-<script type="importmap">${JSON.stringify({ imports })}</script>`;
+const BLANK_PAGE = `<!doctype html><link rel="icon" href="data:,">${importMap("/")}`;
 
 /**
  * Opens a blank page in which `await import("coppice")` gives the built package, and any file of the project

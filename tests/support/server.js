@@ -65,3 +65,20 @@ export async function serve({ folder = projectRoot, isolated = true, headers = {
     },
   };
 }
+
+/**
+ * The import map of a page that uses the package at `base` with no bundler.
+ * @param {string} base
+ */
+export function importMap(base) {
+  const files = {
+    coppice: "index",
+    "coppice/predict": "predict",
+    "coppice/csv": "csv",
+    "coppice/interop": "interop",
+  };
+  const imports = Object.fromEntries(
+    Object.entries(files).map(([name, file]) => [name, `${base}dist/web/${file}.js`]),
+  );
+  return `<script type="importmap">${JSON.stringify({ imports })}</script>`;
+}

@@ -8,7 +8,7 @@ import type { Failure, Notice, Order, Thread } from "./protocol.js";
 /** Generous, since it includes the download. */
 const START_SECONDS = 60;
 /** How long an aborted call may go on before its workers are replaced. */
-const GRACE_MS = 500;
+const GRACE_MS = 1000;
 
 /** The job that a crew works for. */
 export interface Client {
