@@ -11,10 +11,18 @@ const ENTRIES = ["index", "predict", "csv", "interop"];
 const PLATFORMS = {
   web: { platform: "browser" },
   node: { platform: "node" },
+  workerd: { platform: "browser" },
+  "edge-light": { platform: "browser" },
 };
 
 /**
- * On a platform, `name.PLATFORM.ts` stands in for `name.ts`.
+ * Edge platforms, and what each puts after the path of a binary to import it compiled.
+ * @type {Record<string, string>}
+ */
+const EDGE = { workerd: "", "edge-light": "?module" };
+
+/**
+ * On a platform, `name.PLATFORM.ts` stands in for `name.ts`. Edge platforms share `name.edge.ts`.
  * @param {string} platform
  * @returns {import("esbuild").Plugin}
  */
@@ -22,7 +30,7 @@ const variants = (platform) => ({
   name: "variants",
   setup(bundler) {
     bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
-      const variant = join(resolveDir, path.replace(/\.js$/, `.${platform}.ts`));
+      const variant = join(resolveDir, path.replace(/\.js$/, `.${platform in EDGE ? "edge" : platform}.ts`));
       return existsSync(variant) ? { path: variant } : undefined;
     });
   },
@@ -45,6 +53,25 @@ const inlineAssets = {
     }));
   },
 };
+
+/**
+ * `#compiled/FILE` is left for the platform to import. It can use no inline copy, so it gets none.
+ * @param {string} suffix
+ * @returns {import("esbuild").Plugin}
+ */
+const edgeAssets = (suffix) => ({
+  name: "edge-assets",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#compiled\// }, ({ path }) => ({
+      path: path.replace("#compiled", "../assets") + suffix,
+      external: true,
+    }));
+    bundler.onResolve({ filter: /^#inline\// }, () => ({ path: "no-copy", namespace: "absent" }));
+    bundler.onLoad({ filter: /./, namespace: "absent" }, () => ({
+      contents: 'export default null; throw new Error("edge runtimes cannot run jobs")',
+    }));
+  },
+});
 
 /**
  * wasm-bindgen-rayon's own helper nests workers, needs a browser, and hangs when a thread traps.
@@ -72,7 +99,7 @@ const bundle = (platform, options) =>
     minify: true,
     metafile: true,
     logLevel: "warning",
-    plugins: [poolHelper, inlineAssets, variants(platform)],
+    plugins: [poolHelper, platform in EDGE ? edgeAssets(EDGE[platform]) : inlineAssets, variants(platform)],
     ...PLATFORMS[platform],
     ...options,
   });

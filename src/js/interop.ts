@@ -1,1 +1,3 @@
-export {};
+export { exportLightGbm } from "./interop/export-lightgbm.js";
+export { importModel } from "./interop/import-model.js";
+export { readLibsvm } from "./interop/libsvm.js";

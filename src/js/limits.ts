@@ -12,3 +12,8 @@ export const MAX_CSV_ROW_LENGTH = 10_000_000;
 
 /** Columns of a loaded or imported model. */
 export const MAX_MODEL_COLUMNS = 2 ** 22;
+export const MAX_MODEL_OUTPUTS = 10_000;
+/** Of a model or LIBSVM file of another tool; engines hold little more in a string. */
+export const MAX_IMPORT_BYTES = 500_000_000;
+/** Of UBJSON. XGBoost uses 8 levels. */
+export const MAX_IMPORT_DEPTH = 64;

@@ -9,3 +9,8 @@ declare module "#inline/worker.js" {
   const source: string;
   export default source;
 }
+
+declare module "#compiled/*.wasm" {
+  const compiled: WebAssembly.Module;
+  export default compiled;
+}

@@ -22,7 +22,12 @@ export interface Schema {
   columns: SchemaColumn[];
   task: "regression" | "classification" | "ranking";
   target?: string;
+  /** In ranking, the column that held the queries. */
+  group?: string;
   classes?: Label[];
+  /** What the loss of that name was set to, so that training can be continued. */
+  quantile?: number;
+  tweediePower?: number;
   /**
    * The library that the columns came from. Its levels match exactly, codes in a matrix reach the trees
    * as they are, and for XGBoost an entry that a sparse matrix leaves out is missing.
