@@ -9,6 +9,8 @@ pub mod rng;
 
 #[cfg(feature = "train")]
 pub mod exec;
+#[cfg(feature = "train")]
+pub mod table_predictor;
 
 #[cfg(target_arch = "wasm32")]
 mod wasm;

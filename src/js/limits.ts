@@ -17,3 +17,16 @@ export const MAX_MODEL_OUTPUTS = 10_000;
 export const MAX_IMPORT_BYTES = 500_000_000;
 /** Of UBJSON. XGBoost uses 8 levels. */
 export const MAX_IMPORT_DEPTH = 64;
+
+export const MAX_ROWS = 100_000_000;
+export const MAX_COLUMNS = 2 ** 21;
+/** A date is four features, and a text column one for each word. */
+export const MAX_FEATURES = 2 ** 22;
+export const MAX_CLASSES = 1000;
+export const MAX_RELEVANCE = 1000;
+export const MAX_BINS = 65_535;
+export const MAX_CATEGORIES = 65_535;
+export const MAX_LEAVES = 2 ** 17;
+/** Also of a forest's trees. */
+export const MAX_ROUNDS = 1_000_000;
+export const MAX_FOLDS = 10_000;

@@ -3,6 +3,8 @@
 #[cfg(feature = "train")]
 mod block;
 #[cfg(feature = "train")]
+mod predict_table;
+#[cfg(feature = "train")]
 mod session;
 
 #[cfg(not(feature = "train"))]

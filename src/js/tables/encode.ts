@@ -5,7 +5,7 @@ import type { Block } from "./block.js";
 import { createCoder, readLevel } from "./cells.js";
 import { dateValues, matrixReader, numberValues, packed } from "./numeric.js";
 import { featureCount, type Schema, type SchemaColumn } from "./schema.js";
-import { rowAt, type Span, subSpan } from "./span.js";
+import { rowAt, rowNumber, type Span, subSpan } from "./span.js";
 import { type TableView, viewTable } from "./view.js";
 
 export interface EncodeOptions {
@@ -63,10 +63,12 @@ function matchNames(
 }
 
 /** A matrix cannot hold text, so it gives a category by its code, or by its level where those are numbers. */
+export const takesCodes = ({ categories = [] }: SchemaColumn): boolean =>
+  categories.some((level) => typeof level !== "number");
+
 function matrixCoder(column: SchemaColumn): (cell: Cell, row: number) => number {
-  const levels = column.categories ?? [];
-  if (levels.every((level) => typeof level === "number")) return coderOf(column, false);
-  return (code) => (levels[code as number] === undefined ? Number.NaN : (code as number));
+  if (!takesCodes(column)) return coderOf(column, false);
+  return (code) => (column.categories?.[code as number] === undefined ? Number.NaN : (code as number));
 }
 
 function countWords(rows: number, texts: TextColumn[]): Block["entries"] {
@@ -109,11 +111,11 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
       const cells = source?.cells(span) ?? new Array<Cell>(span.count);
       for (let i = 0; records && required && i < span.count; i++) {
         if (cells[i] === undefined && !Object.hasOwn(records[rowAt(span, i)], name))
-          refuseAbsent(name, rowAt(span, i));
+          refuseAbsent(name, rowNumber(span, i));
       }
       if (type === "text") {
         const read = readerOf(column, false);
-        texts.push({ first, wordsOf: (i) => read(readLevel(cells[i], name, rowAt(span, i))) });
+        texts.push({ first, wordsOf: (i) => read(readLevel(cells[i], name, rowNumber(span, i))) });
         return;
       }
       const features = new Uint32Array(featureCount(column)).map((_, part) => first + part);
@@ -126,7 +128,7 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
       }
       const code = matrix ? matrixCoder(column) : coderOf(column, !!schema.imported);
       const values = new Float64Array(span.count);
-      for (let i = 0; i < span.count; i++) values[i] = code(cells[i], rowAt(span, i));
+      for (let i = 0; i < span.count; i++) values[i] = code(cells[i], rowNumber(span, i));
       block.matrices.push({ features, values });
     });
   });
@@ -148,10 +150,15 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
  * Cuts `span` into pieces and gives what `read` makes of each. Pieces grow while they are read quickly, up to
  * a few megabytes; nothing downstream depends on where they are cut.
  */
-export function* inPieces<T>(view: TableView, span: Span, read: (piece: Span) => T): Generator<T> {
+export function* inPieces<T>(
+  view: TableView,
+  span: Span,
+  read: (piece: Span) => T,
+  mostRows = BLOCK_CELLS,
+): Generator<T> {
   const { matrix } = view;
   const width = matrix?.format === "csr" ? matrix.values.length / view.rows : view.names.length;
-  const most = Math.ceil(BLOCK_CELLS / Math.max(width, 8));
+  const most = Math.min(mostRows, Math.ceil(BLOCK_CELLS / Math.max(width, 8)));
   for (let from = 0, size = Math.min(most, 256); from < span.count; ) {
     const count = Math.min(size, span.count - from);
     const started = performance.now();

@@ -5,7 +5,7 @@ import type { Block } from "./block.js";
 import { readNumber, readTime, writeDateParts } from "./cells.js";
 import { floatsFor, isNumberArray, type Matrix, readDense, sparseReader } from "./matrix.js";
 import { DATE_PARTS } from "./schema.js";
-import { rowAt, type Span } from "./span.js";
+import { rowNumber, type Span } from "./span.js";
 
 export type Part = Block["matrices"][number];
 
@@ -18,7 +18,7 @@ export function numberValues(cells: ArrayLike<Cell>, name: string, span: Span): 
   else {
     for (let i = 0; i < span.count; i++) {
       const cell = cells[i];
-      values[i] = typeof cell === "number" ? cell : readNumber(cell, name, rowAt(span, i));
+      values[i] = typeof cell === "number" ? cell : readNumber(cell, name, rowNumber(span, i));
     }
   }
   return values;
@@ -30,7 +30,7 @@ export function dateValues(cells: ArrayLike<Cell>, name: string, span: Span): Fl
   const values = new Float64Array(span.count * width);
   for (let i = 0, at = 0; i < span.count; i++, at += width) {
     if (i > 0 && cells[i] === cells[i - 1]) values.copyWithin(at, at - width, at);
-    else writeDateParts(readTime(cells[i], name, rowAt(span, i)), values, at);
+    else writeDateParts(readTime(cells[i], name, rowNumber(span, i)), values, at);
   }
   return values;
 }

@@ -1,0 +1,123 @@
+// Which of a table's columns are features.
+
+import { CoppiceError, show } from "../errors.js";
+import { MAX_COLUMNS } from "../limits.js";
+import { suggestion } from "../options.js";
+import type { ColumnType } from "../types.js";
+import type { Job } from "../workers/job.js";
+import type { Roles } from "./labelled.js";
+import type { Schema } from "./schema.js";
+import type { Known } from "./survey.js";
+import type { TableView } from "./view.js";
+
+export interface Choice extends Roles {
+  features?: readonly string[];
+  exclude?: readonly string[];
+  types?: Record<string, ColumnType>;
+}
+
+export interface Selection {
+  names: readonly string[];
+  known(name: string): Known;
+}
+
+export function checkWidth(width: number): void {
+  if (width <= MAX_COLUMNS) return;
+  throw new CoppiceError(
+    "LIMIT_EXCEEDED",
+    `The table has ${width} columns or more; the limit is ${MAX_COLUMNS}.`,
+  );
+}
+
+/** Every column's name. Rows that are objects may differ in their keys. */
+export async function columnNames(view: TableView, job: Job): Promise<readonly string[]> {
+  const { records, names: first } = view;
+  if (!records) return first;
+  const names = new Set(first);
+  for (let row = 0; row < records.length; await job.breathe()) {
+    for (let keys = 0; row < records.length && keys < 100_000; row++, keys++) {
+      let place = 0;
+      for (const key in records[row]) {
+        if (key !== first[place++] && Object.hasOwn(records[row], key)) names.add(key);
+      }
+      keys += place;
+    }
+    checkWidth(names.size);
+  }
+  return [...names];
+}
+
+export function hasColumn(view: TableView, name: string): boolean {
+  const inherited = name in Object.prototype;
+  const has = (record: object): boolean => (inherited ? Object.hasOwn(record, name) : name in record);
+  return view.indexOf(name) >= 0 || (view.records?.some(has) ?? false);
+}
+
+export function refuseUnknown(option: string, column: string, names: readonly string[]): never {
+  const listed = `${names.slice(0, 12).map(show).join(", ")}${names.length > 12 ? ", …" : ""}`;
+  const hint = suggestion(column, names.slice(0, 2000)) || ` Its columns are ${listed}.`;
+  const message = `The option "${option}" names the column ${show(column)}, which the table does not have.${hint}`;
+  throw new CoppiceError("INVALID_OPTION", message, { column });
+}
+
+export const roleNames = ({ target, weight, group }: Roles): string[] =>
+  [target, weight, group].filter((role) => typeof role === "string");
+
+function checkFeatures(features: readonly string[], roles: string[]): void {
+  const seen = new Set<string>();
+  for (const column of features) {
+    const problem = seen.has(column)
+      ? " twice"
+      : roles.includes(column) && ", which is the target, weight or group";
+    if (problem) {
+      throw new CoppiceError("INVALID_OPTION", `The option "features" names ${show(column)}${problem}.`, {
+        column,
+      });
+    }
+    seen.add(column);
+  }
+}
+
+export function refuseMisfit(problem: string, column?: string): never {
+  throw new CoppiceError("INVALID_OPTION", `The model in "continueFrom" does not fit: ${problem}.`, {
+    column,
+  });
+}
+
+/**
+ * `all` are the table's columns. With `previous`, the features of that model come first, in its order.
+ * `partial`: later batches may have more keys than this one.
+ */
+export function selectColumns(
+  view: TableView,
+  all: readonly string[],
+  choice: Choice,
+  { previous, partial }: { previous?: Schema; partial: boolean },
+): Selection {
+  const { features, exclude = [], types = {} } = choice;
+  const present = new Set(all);
+  const named = { features: features ?? [], exclude, types: Object.keys(types) };
+  for (const [option, names] of partial && features ? [] : Object.entries(named)) {
+    const unknown = names.find((name) => !present.has(name) && !hasColumn(view, name));
+    if (unknown !== undefined) refuseUnknown(option, unknown, all);
+  }
+  const roles = roleNames(choice);
+  checkFeatures(features ?? [], roles);
+  const left = new Set([...roles, ...exclude]);
+  const chosen = new Set((features ?? all).filter((name) => !left.has(name)));
+  if (chosen.size === 0) throw new CoppiceError("INVALID_DATA", "The table has no column to learn from.");
+  const typeOf = (name: string) => (Object.hasOwn(types, name) ? types[name] : undefined);
+  const before = new Map(previous?.columns.map((column) => [column.name, column]));
+  for (const [name, { type }] of before) {
+    if (!chosen.has(name)) refuseMisfit(`its feature ${show(name)} is not among the table's features`, name);
+    if ((typeOf(name) ?? type) !== type)
+      refuseMisfit(`its feature ${show(name)} has the type ${show(type)}`, name);
+  }
+  return {
+    names: [...new Set([...before.keys(), ...chosen])],
+    known(name) {
+      const type = before.get(name)?.type ?? typeOf(name);
+      return { type, wanted: type !== undefined || features !== undefined, previous: before.get(name) };
+    },
+  };
+}

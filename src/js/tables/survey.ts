@@ -1,0 +1,225 @@
+import { CoppiceError, show } from "../errors.js";
+import { type TextOptions, VocabularyBuilder } from "../text/vocabulary.js";
+import type { Cell, ColumnType, Warning } from "../types.js";
+import type { Job } from "../workers/job.js";
+import { asNumber, asTime, createCoder, isMissing, readLevel } from "./cells.js";
+import { isBlank, isNamedLikeId, kindOf, refuseStray, Sample, typesRemedy } from "./infer.js";
+import { LevelTally, lookalikeWarning, sortLevels } from "./levels.js";
+import { isNumberArray } from "./matrix.js";
+import { dateValues, numberValues, type Part } from "./numeric.js";
+import type { SchemaColumn } from "./schema.js";
+import { rowNumber, type Span } from "./span.js";
+
+export interface SurveyOptions {
+  maxCategories: number;
+  text?: TextOptions;
+}
+
+/** What is known of a column before it is read. */
+export interface Known {
+  /** Stated by the caller or the table, so not to be inferred. */
+  type?: ColumnType;
+  /** The caller asked for this column, so it is never left out. */
+  wanted: boolean;
+  /** The column as the model that is being continued has it. */
+  previous?: SchemaColumn;
+  /** Its values are codes of the levels in `previous`, so none of them is a new level. */
+  coded?: boolean;
+}
+
+/** A column after the first reading. */
+export interface Surveyed {
+  column: SchemaColumn;
+  /** The sketched series of a number, or of each part of a date. */
+  series: number[];
+  /** Why it is best left out. */
+  useless?: "empty" | "id";
+  warnings: Warning[];
+}
+
+const SAMPLE_CELLS = 10_000;
+/** Fewer will do where none is text. */
+const SAMPLE_NUMBERS = 1000;
+/** In fewer rows, values have had no chance to repeat. */
+const LEAST_ID_ROWS = 20;
+const ID_SHARE = 0.9;
+const MOST_ID_NUMBERS = 2 ** 17;
+
+/**
+ * The first reading of one column: its type, levels and words. The type comes from a fixed number of
+ * values, however they are cut into batches.
+ */
+export class ColumnSurvey {
+  readonly name: string;
+  readonly #known: Known;
+  readonly #options: SurveyOptions;
+  readonly #series: number[];
+  readonly #tally = new LevelTally();
+  readonly #sample: Sample;
+  #type?: ColumnType;
+  #rows = 0;
+  #missing = 0;
+  #words?: VocabularyBuilder;
+  #unreadTexts: string[] = [];
+  /** The values so far, while they may still be ids. */
+  #idNumbers?: Set<number>;
+
+  /** `series` are four ids that no other column has. */
+  constructor(name: string, series: number[], known: Known, options: SurveyOptions) {
+    this.name = name;
+    this.#series = series;
+    this.#known = known;
+    this.#options = options;
+    this.#type = known.type;
+    this.#sample = new Sample(name);
+    if (!known.wanted && isNamedLikeId(name)) this.#idNumbers = new Set();
+  }
+
+  /** Gives what is to be sketched. */
+  read(cells: ArrayLike<Cell>, span: Span): Part | undefined {
+    this.#rows += span.count;
+    if (isNumberArray(cells) && this.#sample.numbers === this.#sample.cells.length) {
+      if (!this.#type && cells.some((value) => !Number.isNaN(value))) this.#type = "number";
+    }
+    let next = 0;
+    for (; !this.#type && next < span.count; next++) this.#addToSample(cells[next], rowNumber(span, next));
+    if (this.#type === "category" || this.#type === "text") {
+      for (; next < span.count; next++) this.#addLevel(cells[next], rowNumber(span, next));
+      return undefined;
+    }
+    const part = this.#type ? this.#convert(this.#type, cells, span) : this.#guess(cells, span);
+    if (!part) return undefined;
+    const { values } = part;
+    const width = part.features.length;
+    let missing = 0;
+    for (let at = next * width; at < values.length; at += width) if (Number.isNaN(values[at])) missing++;
+    this.#missing += missing;
+    if (this.#idNumbers) this.#trackIds(values, width);
+    return part;
+  }
+
+  #addToSample(cell: Cell, row: number): void {
+    const sample = this.#sample;
+    if (isBlank(cell)) this.#missing++;
+    else sample.add(cell, row);
+    const size = sample.cells.length;
+    if (size === (sample.numbers === size ? SAMPLE_NUMBERS : SAMPLE_CELLS)) this.#decide();
+  }
+
+  #decide(): ColumnType {
+    const type = this.#sample.decide();
+    this.#type = type;
+    if (type === "category" || type === "text") for (const cell of this.#sample.cells) this.#addLevel(cell);
+    return type;
+  }
+
+  #addLevel(cell: Cell, row?: number): void {
+    const key = readLevel(cell, this.name, row);
+    if (key === "" || (key <= "!" && isBlank(key))) this.#missing++;
+    else if (this.#type === "category") this.#tally.add(key, cell);
+    else if (!this.#known.previous) this.#unreadTexts.push(key);
+  }
+
+  #convert(type: "number" | "date", cells: ArrayLike<Cell>, span: Span): Part {
+    try {
+      const values = (type === "date" ? dateValues : numberValues)(cells, this.name, span);
+      return { features: Uint32Array.from(type === "date" ? this.#series : [this.#series[0]]), values };
+    } catch (error) {
+      if (this.#known.type || !(error instanceof CoppiceError)) throw error;
+      const read = type === "date" ? asTime : asNumber;
+      const cell = Array.from(cells).find((one) => read(one) === undefined);
+      return refuseStray(this.name, type, { cell, row: error.row as number }, typesRemedy(this.name));
+    }
+  }
+
+  /** Until the type is known: a column can end up as numbers or dates only if its first value is one. */
+  #guess(cells: ArrayLike<Cell>, span: Span): Part | undefined {
+    const [first] = this.#sample.cells;
+    const kind = isMissing(first) ? "date" : kindOf(first);
+    if (kind === "label") return undefined;
+    return this.#convert(
+      kind,
+      Array.from(cells, (cell) => (kind === "date" ? asTime : asNumber)(cell)),
+      span,
+    );
+  }
+
+  #trackIds(values: Part["values"], width: number): void {
+    const seen = this.#idNumbers as Set<number>;
+    for (let at = 0; at < values.length && seen.size < MOST_ID_NUMBERS; at += width) {
+      if (width > 1 || !Number.isInteger(values[at]) || seen.size === seen.add(values[at]).size) {
+        this.#idNumbers = undefined;
+        return;
+      }
+    }
+  }
+
+  /** Counts the words of the texts read so far, which is too slow to do without pauses. */
+  async countWords(job: Job): Promise<void> {
+    const texts = this.#unreadTexts;
+    this.#unreadTexts = [];
+    for (let next = 0; next < texts.length; await job.breathe()) {
+      this.#words ??= new VocabularyBuilder("column", this.#options.text);
+      for (let letters = 0; next < texts.length && letters < 20_000; letters += texts[next++].length) {
+        this.#words.add(texts[next]);
+      }
+    }
+  }
+
+  get hasUnreadTexts(): boolean {
+    return this.#unreadTexts.length > 0;
+  }
+
+  get hasMissing(): boolean {
+    return this.#missing > 0;
+  }
+
+  async finish(job: Job): Promise<Surveyed> {
+    const { name } = this;
+    const { previous, wanted } = this.#known;
+    const type = this.#type ?? this.#decide();
+    const column: SchemaColumn = { name, type, ...previous, ...(this.#missing > 0 && { optional: true }) };
+    const series = type === "date" ? this.#series : this.#series.slice(0, 1);
+    const present = this.#rows - this.#missing;
+    const isId =
+      type === "category" ? this.#tally.fresh > ID_SHARE * present : type === "number" && this.#idNumbers;
+    const warnings: Warning[] = [];
+    if (!wanted && isId && present >= LEAST_ID_ROWS) {
+      return { column, series, warnings, useless: "id" };
+    }
+    if (type === "category") column.categories = this.#categories(warnings);
+    if (type === "text" && !previous) {
+      await this.countWords(job);
+      const builder = this.#words ?? new VocabularyBuilder("column", this.#options.text);
+      const { spec, vocabulary } = await builder.finish(() => job.breathe());
+      Object.assign(column, { vocabulary, tokenizer: spec });
+      if (vocabulary.length === 0 && present > 0) {
+        const message = `No word of the text column ${show(name)} passed the filters of the option "text".`;
+        warnings.push({ code: "NO_WORDS", message, column: name });
+      }
+    }
+    return { column, series, warnings, useless: present === 0 ? "empty" : undefined };
+  }
+
+  #categories(warnings: Warning[]): SchemaColumn["categories"] {
+    const { name: column } = this;
+    const { previous, coded } = this.#known;
+    const known = previous?.categories ?? [];
+    if (coded) return known;
+    const code = previous && createCoder(previous);
+    const levels = this.#tally.commonestFirst().filter(({ key }) => !code || Number.isNaN(code(key)));
+    const kept = sortLevels(levels.slice(0, Math.max(0, this.#options.maxCategories - known.length)));
+    if (kept.length < levels.length) {
+      const message = `Column ${show(column)} has more than ${known.length + kept.length} levels. The rarest count as missing; raise maxCategories to keep them.`;
+      warnings.push({ code: "RARE_LEVELS", message, column });
+    }
+    const { mixed } = this.#sample;
+    if (mixed) {
+      const message = `Column ${show(column)} is read as a category, since row ${mixed.row} has ${show(mixed.cell)}.`;
+      warnings.push({ code: "MIXED_COLUMN", message, column, row: mixed.row });
+    }
+    const lookalike = lookalikeWarning(column, kept);
+    if (lookalike) warnings.push(lookalike);
+    return known.concat(kept.map(({ label }) => label));
+  }
+}
