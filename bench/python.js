@@ -2,10 +2,11 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { cache } from "../pkg-scripts/shell.js";
 import { toJsonWithArrays } from "./arrays.js";
 
 /** @type {Record<string, string>} */
@@ -23,7 +24,7 @@ export const PINS = {
 
 const windows = process.platform === "win32";
 const peers = fileURLToPath(new URL("peers", import.meta.url));
-const venv = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "coppice", "python");
+const venv = join(cache, "python");
 const python = join(venv, windows ? "Scripts/python.exe" : "bin/python");
 
 /** @param {string} name */

@@ -47,7 +47,7 @@ export function mutateFile(files, dice) {
     // Each part is sound, but they disagree.
     const stranger = dice.pick(takeApart(dice.pick(files)).sections);
     Object.assign(sections.find(({ tag }) => tag === stranger.tag) ?? section, stranger);
-  } else if (["HEAD", "meta"].includes(section.tag) && dice.chance(0.9)) {
+  } else if (["HEAD", "DHED", "meta"].includes(section.tag) && dice.chance(0.9)) {
     const json = dice.repeat(JSON.parse(section.body), (value) => mutateJson(value, dice, HEAD_WORDS));
     section.body = Buffer.from(JSON.stringify(json));
   } else {
