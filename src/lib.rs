@@ -1,5 +1,7 @@
 //! The engine. Imports point one way: `wasm` → `trees`, `topics` → `dataset`, `model`, `exec` → leaves.
 
+#[cfg(feature = "train")]
+pub mod alias;
 pub mod block;
 pub mod bytes;
 pub mod error;
@@ -11,6 +13,8 @@ pub mod rng;
 pub mod exec;
 #[cfg(feature = "train")]
 pub mod table_predictor;
+#[cfg(feature = "train")]
+pub mod topics;
 
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -35,3 +35,9 @@ pub fn key(seed: u64, purpose: Purpose, iteration: u64, block: u64) -> u64 {
 pub fn stream(seed: u64, purpose: Purpose, iteration: u64, block: u64) -> Stream {
     Stream::seed_from_u64(key(seed, purpose, iteration, block))
 }
+
+/// Uniform in [0, 1).
+#[inline]
+pub fn unit(stream: &mut Stream) -> f64 {
+    (rand::Rng::next_u64(stream) >> 11) as i64 as f64 / (1u64 << 53) as f64
+}

@@ -2,4 +2,5 @@
 
 pub mod container;
 mod crc;
+pub mod topics;
 pub mod trees;

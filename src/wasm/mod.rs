@@ -10,6 +10,10 @@ mod session;
 #[cfg(not(feature = "train"))]
 mod predict;
 #[cfg(not(feature = "train"))]
+mod predict_topics;
+#[cfg(not(feature = "train"))]
 mod predict_trees;
+#[cfg(feature = "train")]
+mod topics;
 #[cfg(feature = "train")]
 mod worker;

@@ -1,0 +1,115 @@
+//! Picks a sampler from the shape of the corpus, never by timing.
+
+use super::corpus::Corpus;
+use super::gibbs::{Dense, Plain, Scheduled, Sparse};
+use super::lightlda::LightLda;
+use super::sampler::{Sampler, Side};
+use crate::error::{Code, Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Request {
+    Auto,
+    Gibbs,
+    Dense,
+    Sparse,
+    LightLda,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Choice {
+    Plain,
+    Dense,
+    Sparse { outer: Side },
+    LightLda,
+}
+
+/// Up to this many weights a sweep, the exact sampler takes about a millisecond.
+const PLAIN_WEIGHTS: f64 = 262_144.0;
+/// The dense kernel leaves a token in its topic's total, which matters only when totals are small.
+const DENSE_TOKENS_A_TOPIC: f64 = 100.0;
+const DENSE_BYTES_A_TOKEN: f64 = 64.0;
+
+/// About how many topics the row of a token has, once the sampler has settled.
+fn typical_topics(sizes: &[u32], topics: f64) -> f64 {
+    let (mut sum, mut tokens) = (0.0, 0.0);
+    for size in sizes.iter().map(|&size| f64::from(size)) {
+        let unbounded = size.sqrt();
+        sum += size * unbounded * topics / (unbounded + topics);
+        tokens += size;
+    }
+    sum / tokens
+}
+
+impl Choice {
+    pub fn new(request: Request, corpus: &Corpus, topics: usize) -> Result<Self> {
+        let (lengths, frequencies) = (corpus.lengths(), corpus.frequencies());
+        let (tokens, topics) = (corpus.tokens() as f64, topics as f64);
+        let rows = (corpus.documents() + corpus.vocabulary()) as f64;
+        let fits_floats = lengths.iter().chain(frequencies).all(|&size| size < 1 << 24);
+        let in_word = 2.0 * typical_topics(frequencies, topics / 4.0);
+        let in_document = 4.0 * typical_topics(&lengths, topics / 8.0);
+        let outer = if in_word < in_document { Side::Documents } else { Side::Words };
+        let sparse_cost = 60.0 + 1.5 * in_word.min(in_document);
+        let dense_cost = 15.0 + 0.35 * topics;
+        let suits_dense = fits_floats
+            && tokens >= DENSE_TOKENS_A_TOPIC * topics
+            && rows * topics * 4.0 <= f64::max(64e6, DENSE_BYTES_A_TOKEN * tokens);
+        Ok(match request {
+            Request::LightLda => Self::LightLda,
+            Request::Sparse => Self::Sparse { outer },
+            Request::Dense if fits_floats => Self::Dense,
+            Request::Dense => {
+                let message = "The dense sampler takes words and documents of up to 16,777,215 tokens.";
+                return Err(Error::new(Code::LimitExceeded, message));
+            }
+            _ if (tokens + rows) * topics <= PLAIN_WEIGHTS => Self::Plain,
+            _ if suits_dense && dense_cost <= sparse_cost => Self::Dense,
+            Request::Auto if sparse_cost > 1000.0 => Self::LightLda,
+            _ => Self::Sparse { outer },
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Dense => "dense",
+            Self::Sparse { .. } => "sparse",
+            Self::LightLda => "lightlda",
+        }
+    }
+
+    /// A bound on the memory of the sampler and of the counts that it ends with.
+    pub fn bytes(self, corpus: &Corpus, topics: usize) -> f64 {
+        let tokens = corpus.tokens() as f64;
+        let rows = (corpus.documents() + corpus.vocabulary()) as f64;
+        let listed =
+            |sizes: &[u32]| sizes.iter().map(|&size| f64::from(size.min(topics as u32))).sum::<f64>();
+        let (in_documents, in_words) = (listed(&corpus.lengths()), listed(corpus.frequencies()));
+        let own = match self {
+            Self::Plain | Self::Dense => 14.0 * tokens + 4.0 * rows * (topics + 3) as f64,
+            Self::Sparse { .. } => 14.0 * tokens + 8.0 * (in_documents + in_words) + 32.0 * rows,
+            Self::LightLda => 10.0 * tokens + 32.0 * in_words,
+        };
+        own + 24.0 * rows + 6.0 * (in_documents + in_words)
+    }
+
+    pub fn build(
+        self,
+        corpus: &Corpus,
+        start: Vec<u16>,
+        topics: usize,
+        rounds: u32,
+    ) -> Box<dyn Sampler + '_> {
+        // More blocks feed more threads, and cost more barriers and more loads of a sparse row.
+        let blocks = |cell_tokens: usize| 1 << (corpus.tokens() / cell_tokens).isqrt().clamp(8, 64).ilog2();
+        match self {
+            Self::Plain => Box::new(Plain::new(corpus, start, topics)),
+            Self::Dense => Box::new(Scheduled::new(Dense::default(), corpus, &start, topics, blocks(1500))),
+            Self::Sparse { outer } => {
+                Box::new(Scheduled::new(Sparse::new(outer), corpus, &start, topics, blocks(6000)))
+            }
+            Self::LightLda => Box::new(LightLda::new(corpus, start, topics, rounds)),
+        }
+    }
+}

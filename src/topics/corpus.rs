@@ -1,0 +1,78 @@
+//! Documents as word ids, end to end.
+
+use crate::error::{Error, Result};
+use std::ops::Range;
+
+pub struct Corpus {
+    words: Vec<u32>,
+    starts: Vec<u32>,
+    frequencies: Vec<u32>,
+}
+
+impl Corpus {
+    /// Document `d` is `words[starts[d]..starts[d + 1]]`.
+    pub fn new(words: Vec<u32>, starts: Vec<u32>, vocabulary: usize) -> Result<Self> {
+        if starts.first() != Some(&0) || !starts.is_sorted() || starts.last() != Some(&(words.len() as u32)) {
+            return Err(Error::data("The documents' offsets do not fit their tokens."));
+        }
+        let mut frequencies = vec![0; vocabulary];
+        for &word in &words {
+            let Some(frequency) = frequencies.get_mut(word as usize) else {
+                return Err(Error::data(format!(
+                    "Word id {word} is out of range: there are {vocabulary} words."
+                )));
+            };
+            *frequency += 1;
+        }
+        Ok(Self { words, starts, frequencies })
+    }
+
+    pub fn tokens(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn documents(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn vocabulary(&self) -> usize {
+        self.frequencies.len()
+    }
+
+    /// The tokens of each word.
+    pub fn frequencies(&self) -> &[u32] {
+        &self.frequencies
+    }
+
+    /// The tokens of each document.
+    pub fn lengths(&self) -> Vec<u32> {
+        self.starts.windows(2).map(|pair| pair[1] - pair[0]).collect()
+    }
+
+    /// Where the tokens of consecutive documents lie.
+    pub fn span(&self, documents: Range<usize>) -> Range<usize> {
+        self.starts[documents.start] as usize..self.starts[documents.end] as usize
+    }
+
+    pub fn document(&self, document: usize) -> &[u32] {
+        &self.words[self.span(document..document + 1)]
+    }
+
+    /// Runs of consecutive documents of about `tokens` tokens each. A document counts as one more than it has.
+    pub fn chunks(&self, tokens: usize) -> Vec<Range<usize>> {
+        let mut chunks = Vec::new();
+        let mut first = 0;
+        for end in 1..=self.documents() {
+            if self.span(first..end).len() + (end - first) >= tokens || end == self.documents() {
+                chunks.push(first..end);
+                first = end;
+            }
+        }
+        chunks
+    }
+}
+
+/// Cuts `items` into consecutive pieces of the given lengths.
+pub fn split_by<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
+    lengths.map(|length| items.split_off_mut(..length).expect("the lengths fit the items")).collect()
+}

@@ -1,0 +1,16 @@
+//! Collapsed Gibbs sampling: a plain sampler for small corpora, and two kernels on a block schedule.
+
+mod band;
+mod dense;
+mod plain;
+mod schedule;
+mod sparse;
+mod sparse_rows;
+
+#[cfg(test)]
+mod tests;
+
+pub use dense::Dense;
+pub use plain::Plain;
+pub use schedule::Scheduled;
+pub use sparse::Sparse;

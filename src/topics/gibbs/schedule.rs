@@ -1,0 +1,148 @@
+//! The block schedule. Documents and words are each dealt into P blocks, and a sweep is P stages. Stage `s`
+//! samples the cells `(i, i + s)`, which share no document and no word, against the topic totals of its start.
+
+use super::band::{Band, Token};
+use crate::exec;
+use crate::rng::{self, Purpose, Stream};
+use crate::topics::corpus::Corpus;
+use crate::topics::partition::Partition;
+use crate::topics::priors::Priors;
+use crate::topics::sampler::{Entry, Sampler, Side, apply_changes, private_buffer};
+
+/// The topic counts of a block of documents or words.
+pub trait Rows: Send + Sync {
+    /// `sizes` are the tokens of each row.
+    fn new(sizes: impl ExactSizeIterator<Item = u32>, topics: usize) -> Self;
+    fn add(&mut self, row: u32, topic: u16);
+    fn read(&self, row: u32, entries: &mut Vec<Entry>);
+}
+
+/// All that one thread may write during a stage.
+pub struct Cell<'a, R> {
+    pub tokens: &'a mut [Token],
+    pub documents: &'a mut R,
+    pub words: &'a mut R,
+    /// To the topic totals.
+    pub changes: &'a mut [i32],
+}
+
+pub trait Kernel: Send + Sync {
+    type Rows: Rows;
+    type Scratch: Default + Send + Sync;
+
+    /// Whose tokens the kernel wants next to each other.
+    fn order(&self) -> Side;
+    fn begin_stage(&mut self, priors: &Priors, totals: &[u32]);
+    fn sample(&self, cell: Cell<Self::Rows>, scratch: &mut Self::Scratch, random: Stream);
+}
+
+struct DocumentBlock<K: Kernel> {
+    band: Band,
+    rows: K::Rows,
+    changes: Vec<i32>,
+    scratch: K::Scratch,
+}
+
+pub struct Scheduled<K: Kernel> {
+    kernel: K,
+    documents: Vec<DocumentBlock<K>>,
+    words: Vec<K::Rows>,
+    document_ids: Vec<Vec<u32>>,
+    word_ids: Vec<Vec<u32>>,
+    totals: Vec<u32>,
+}
+
+impl<K: Kernel> Scheduled<K> {
+    pub fn new(kernel: K, corpus: &Corpus, assignments: &[u16], topics: usize, blocks: usize) -> Self {
+        let (lengths, frequencies) = (corpus.lengths(), corpus.frequencies());
+        let partitions = exec::map([&lengths[..], frequencies], |sizes| Partition::balanced(sizes, blocks));
+        let [by_document, by_word] = <[Partition; 2]>::try_from(partitions).ok().expect("one for each side");
+        let empty_rows =
+            |ids: &[u32], sizes: &[u32]| K::Rows::new(ids.iter().map(|&id| sizes[id as usize]), topics);
+
+        let mut documents = exec::map(&by_document.members, |ids| {
+            let band = Band::new(corpus, assignments, ids, &by_word, kernel.order());
+            let (mut rows, mut changes) = (empty_rows(ids, &lengths), private_buffer(0, topics));
+            for token in band.tokens() {
+                rows.add(token.document, token.topic);
+                changes[token.topic as usize] += 1;
+            }
+            DocumentBlock::<K> { band, rows, changes, scratch: K::Scratch::default() }
+        });
+        let words = exec::map(by_word.members.iter().enumerate(), |(block, ids)| {
+            let mut rows = empty_rows(ids, frequencies);
+            let tokens = documents.iter().flat_map(|documents| documents.band.cell(block));
+            tokens.for_each(|token| rows.add(token.word, token.topic));
+            rows
+        });
+        let mut totals = vec![0; topics];
+        documents.iter_mut().for_each(|block| apply_changes(&mut totals, &mut block.changes));
+        Self {
+            kernel,
+            documents,
+            words,
+            document_ids: by_document.members,
+            word_ids: by_word.members,
+            totals,
+        }
+    }
+}
+
+impl<K: Kernel> Sampler for Scheduled<K> {
+    fn steps(&self) -> usize {
+        self.words.len()
+    }
+
+    fn step(&mut self, priors: &Priors, seed: u64, sweep: u32, stage: usize) {
+        let Self { kernel, documents, words, totals, .. } = self;
+        let blocks = words.len();
+        kernel.begin_stage(priors, totals);
+        let (wrapped, ahead) = words.split_at_mut(stage);
+        let pairs = documents.iter_mut().zip(ahead.iter_mut().chain(wrapped));
+        let mut cells = Vec::with_capacity(blocks);
+        for (block, (DocumentBlock { band, rows, changes, scratch }, words)) in pairs.enumerate() {
+            let tokens = band.cell_mut((block + stage) % blocks);
+            cells.push((block, Cell { tokens, documents: rows, words, changes }, scratch));
+        }
+        // The largest go first, so that the threads reach the barrier together.
+        cells.sort_unstable_by_key(|(_, cell, _)| !cell.tokens.len());
+        exec::for_each(cells, |(block, cell, scratch)| {
+            let random =
+                rng::stream(seed, Purpose::TopicSweep, sweep.into(), (stage * blocks + block) as u64);
+            kernel.sample(cell, scratch, random);
+        });
+        documents.iter_mut().for_each(|block| apply_changes(totals, &mut block.changes));
+    }
+
+    fn totals(&self) -> &[u32] {
+        &self.totals
+    }
+
+    fn blocks(&self, _: Side) -> usize {
+        self.words.len()
+    }
+
+    fn visit(&self, side: Side, block: usize, visitor: &mut dyn FnMut(u32, &mut [Entry])) {
+        let (ids, rows) = match side {
+            Side::Documents => (&self.document_ids[block], &self.documents[block].rows),
+            Side::Words => (&self.word_ids[block], &self.words[block]),
+        };
+        let mut entries = Vec::new();
+        for (row, &id) in (0..).zip(ids) {
+            rows.read(row, &mut entries);
+            visitor(id, &mut entries);
+        }
+    }
+
+    #[cfg(test)]
+    fn assignments(&self) -> Vec<(u32, u32, u16)> {
+        let mut all = Vec::new();
+        for (block, documents) in self.documents.iter().zip(&self.document_ids) {
+            for (cell, words) in self.word_ids.iter().enumerate() {
+                let name = |t: &Token| (documents[t.document as usize], words[t.word as usize], t.topic);
+                all.extend(block.band.cell(cell).iter().map(name));
+            }
+        }
+        all
+    }
+}

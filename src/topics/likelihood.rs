@@ -1,0 +1,38 @@
+//! log p(words, topics), as in Griffiths and Steyvers (2004).
+
+use super::histogram::Bar;
+use super::priors::Priors;
+use crate::math::lgamma;
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Likelihood {
+    /// log p(topics).
+    pub document: f64,
+    /// The sum over words and topics of `lgamma(n_wk + beta) - lgamma(beta)`.
+    pub word: f64,
+    /// The sum over topics of `lgamma(V * beta) - lgamma(n_k + V * beta)`.
+    pub normaliser: f64,
+}
+
+/// The sum of `lgamma(count + prior) - lgamma(prior)`, where `priors` go by topic.
+fn log_rising(bars: &[Bar], priors: &[f64]) -> f64 {
+    let bases: Vec<f64> = priors.iter().map(|&prior| lgamma(prior)).collect();
+    let term =
+        |bar: &Bar| lgamma(f64::from(bar.count) + priors[bar.topic as usize]) - bases[bar.topic as usize];
+    bars.iter().map(|bar| f64::from(bar.times) * term(bar)).sum()
+}
+
+impl Likelihood {
+    pub fn new(priors: &Priors, lengths: &[Bar], documents: &[Bar], words: &[Bar], totals: &[u32]) -> Self {
+        let empty_topic = lgamma(priors.beta_sum);
+        Self {
+            document: log_rising(documents, &priors.alpha) - log_rising(lengths, &[priors.alpha_sum()]),
+            word: log_rising(words, &[priors.beta]),
+            normaliser: totals.iter().map(|&n| empty_topic - lgamma(f64::from(n) + priors.beta_sum)).sum(),
+        }
+    }
+
+    pub fn total(&self) -> f64 {
+        self.document + self.word + self.normaliser
+    }
+}

@@ -1,0 +1,102 @@
+//! The Dirichlet priors, and learning alpha by Minka's fixed-point iteration.
+
+use super::histogram::Bar;
+use crate::math::ln;
+
+pub struct Priors {
+    pub alpha: Vec<f64>,
+    pub beta: f64,
+    /// `V * beta`.
+    pub beta_sum: f64,
+}
+
+/// A weak gamma prior on each alpha, whose mean is 0.1. It keeps alpha above 0 for a topic with no
+/// tokens, and finite for a handful of documents.
+const SHAPE: f64 = 0.1;
+const RATE: f64 = 1.0;
+const LEAST_ALPHA: f64 = 1e-6;
+const ROUNDS: usize = 5;
+
+impl Priors {
+    pub fn new(alpha: Vec<f64>, beta: f64, vocabulary: usize) -> Self {
+        Self { alpha, beta, beta_sum: beta * vocabulary as f64 }
+    }
+
+    pub fn alpha_sum(&self) -> f64 {
+        self.alpha.iter().sum()
+    }
+
+    /// `1 / (n_k + V * beta)`.
+    pub fn inverse(&self, total: u32) -> f64 {
+        1.0 / (f64::from(total) + self.beta_sum)
+    }
+
+    /// Moves alpha toward the value under which the documents' counts are most likely.
+    pub fn learn_alpha(&mut self, lengths: &[Bar], documents: &[Bar]) {
+        for _ in 0..ROUNDS {
+            let expected = digamma_rises(lengths, &[self.alpha_sum()])[0];
+            let observed = digamma_rises(documents, &self.alpha);
+            for (alpha, observed) in self.alpha.iter_mut().zip(observed) {
+                *alpha = ((*alpha * observed + SHAPE) / (expected + RATE)).max(LEAST_ALPHA);
+            }
+        }
+    }
+}
+
+/// For each topic, the sum of `digamma(count + prior) - digamma(prior)`.
+fn digamma_rises(bars: &[Bar], priors: &[f64]) -> Vec<f64> {
+    let bases: Vec<f64> = priors.iter().map(|&prior| digamma(prior)).collect();
+    let mut sums = vec![0.0; priors.len()];
+    for bar in bars {
+        let topic = bar.topic as usize;
+        sums[topic] += f64::from(bar.times) * (digamma(f64::from(bar.count) + priors[topic]) - bases[topic]);
+    }
+    sums
+}
+
+fn digamma(mut x: f64) -> f64 {
+    let mut shift = 0.0;
+    while x < 6.0 {
+        shift += 1.0 / x;
+        x += 1.0;
+    }
+    let s = 1.0 / (x * x);
+    ln(x) - 0.5 / x - s * (1.0 / 12.0 - s * (1.0 / 120.0 - s * (1.0 / 252.0 - s / 240.0))) - shift
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::{self, Purpose, unit};
+
+    #[test]
+    fn digamma_has_its_known_values() {
+        let euler = 0.577_215_664_901_532_9;
+        assert!((digamma(1.0) + euler).abs() < 1e-9);
+        assert!((digamma(0.5) + euler + 2.0 * 2f64.ln()).abs() < 1e-9);
+    }
+
+    #[test]
+    fn alpha_is_recovered_from_documents_drawn_from_a_polya_urn() {
+        let truth = [0.05, 0.3, 1.2];
+        let mut random = rng::stream(0, Purpose::TopicStart, 0, 0);
+        let mut bars = Vec::new();
+        for _ in 0..5000 {
+            let mut counts = [0u32; 3];
+            for drawn in 0..30 {
+                let mut target = unit(&mut random) * (f64::from(drawn) + 1.55);
+                let topic = (0..2).find(|&k| {
+                    target -= f64::from(counts[k]) + truth[k];
+                    target < 0.0
+                });
+                counts[topic.unwrap_or(2)] += 1;
+            }
+            bars.extend((0..).zip(counts).map(|(topic, count)| Bar { topic, count, times: 1 }));
+        }
+        let mut priors = Priors::new(vec![0.1; 3], 0.01, 1);
+        (0..30).for_each(|_| priors.learn_alpha(&[Bar { topic: 0, count: 30, times: 5000 }], &bars));
+        for (learned, truth) in priors.alpha.iter().zip(truth) {
+            assert!((learned / truth - 1.0).abs() < 0.1, "{:?}", priors.alpha);
+        }
+    }
+}

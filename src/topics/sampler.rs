@@ -1,0 +1,64 @@
+//! What the trainer needs of a sampler.
+
+use super::priors::Priors;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Documents,
+    Words,
+}
+
+/// A topic and its count, which is not 0.
+pub type Entry = (u16, u32);
+
+pub trait Sampler: Send + Sync {
+    /// A sweep is cut into this many steps, between which the job can pause.
+    fn steps(&self) -> usize;
+
+    fn step(&mut self, priors: &Priors, seed: u64, sweep: u32, step: usize);
+
+    /// The tokens in each topic. This and `visit` are true between sweeps.
+    fn totals(&self) -> &[u32];
+
+    /// The number of blocks that `visit` takes.
+    fn blocks(&self, side: Side) -> usize;
+
+    /// Shows the id and the entries, in any order, of each document or word of a block. It may skip empty ones.
+    fn visit(&self, side: Side, block: usize, visitor: &mut dyn FnMut(u32, &mut [Entry]));
+
+    /// Every token's document, word and topic.
+    #[cfg(test)]
+    fn assignments(&self) -> Vec<(u32, u32, u16)>;
+}
+
+pub fn count_topics(assignments: &[u16], topics: usize) -> Vec<u32> {
+    let mut totals = vec![0; topics];
+    assignments.iter().for_each(|&topic| totals[topic as usize] += 1);
+    totals
+}
+
+/// Adds `changes` to `totals` and clears them.
+pub fn apply_changes(totals: &mut [u32], changes: &mut [i32]) {
+    for (total, change) in totals.iter_mut().zip(changes) {
+        *total = total.wrapping_add_signed(std::mem::take(change));
+    }
+}
+
+/// Replaces `entries` with those of a dense row.
+pub fn gather_entries(counts: impl ExactSizeIterator<Item = u32>, entries: &mut Vec<Entry>) {
+    entries.resize(counts.len(), (0, 0));
+    let mut length = 0;
+    // Whether a count is 0 cannot be predicted, so every one is written.
+    for (topic, count) in counts.enumerate() {
+        entries[length] = (topic as u16, count);
+        length += usize::from(count > 0);
+    }
+    entries.truncate(length);
+}
+
+/// A buffer that one thread writes often. Its spare capacity keeps the next allocation off its cache lines.
+pub fn private_buffer<T: Clone>(value: T, length: usize) -> Vec<T> {
+    let mut buffer = Vec::with_capacity(length + 128 / size_of::<T>());
+    buffer.resize(length, value);
+    buffer
+}

@@ -1,0 +1,66 @@
+//! Reads results out of a sampler.
+
+use super::sampler::{Sampler, Side};
+use crate::exec;
+use crate::model::topics::TopicCounts;
+
+const TOP_WORDS: usize = 10;
+
+/// The counts of all `rows` documents or words, in the corpus's order.
+pub fn counts(sampler: &dyn Sampler, side: Side, rows: usize) -> TopicCounts {
+    let blocks = exec::map(0..sampler.blocks(side), |block| {
+        let (mut lengths, mut topics, mut counts) = (Vec::new(), Vec::new(), Vec::new());
+        sampler.visit(side, block, &mut |id, entries| {
+            entries.sort_unstable_by_key(|&(topic, _)| topic);
+            lengths.push((id as usize, entries.len()));
+            topics.extend(entries.iter().map(|&(topic, _)| topic));
+            counts.extend(entries.iter().map(|&(_, count)| count));
+        });
+        (lengths, topics, counts)
+    });
+    let mut starts = vec![0; rows + 1];
+    blocks.iter().flat_map(|block| &block.0).for_each(|&(id, length)| starts[id + 1] = length as u32);
+    (0..rows).for_each(|row| starts[row + 1] += starts[row]);
+    let entries = starts[rows] as usize;
+    let mut all = TopicCounts { starts, topics: vec![0; entries], counts: vec![0; entries] };
+    for (lengths, topics, counts) in blocks {
+        let mut from = 0;
+        for (id, length) in lengths {
+            let to = all.starts[id] as usize;
+            all.topics[to..to + length].copy_from_slice(&topics[from..from + length]);
+            all.counts[to..to + length].copy_from_slice(&counts[from..from + length]);
+            from += length;
+        }
+    }
+    all
+}
+
+/// `count << 32 | !word`, largest first; 0 where there is no word yet.
+type Leaders = [u64; TOP_WORDS];
+
+fn offer(leaders: &mut Leaders, key: u64) {
+    if key > leaders[TOP_WORDS - 1] {
+        let place = leaders.partition_point(|&leader| leader > key);
+        leaders.copy_within(place..TOP_WORDS - 1, place + 1);
+        leaders[place] = key;
+    }
+}
+
+/// The commonest words of each topic, to show during training.
+pub fn top_words(sampler: &dyn Sampler) -> Vec<Vec<u32>> {
+    let empty = || vec![[0; TOP_WORDS]; sampler.totals().len()];
+    let blocks = exec::map(0..sampler.blocks(Side::Words), |block| {
+        let mut leaders = empty();
+        sampler.visit(Side::Words, block, &mut |word, entries| {
+            for &(topic, count) in &*entries {
+                offer(&mut leaders[topic as usize], u64::from(count) << 32 | u64::from(!word));
+            }
+        });
+        leaders
+    });
+    let mut all = empty();
+    for (topic, leaders) in blocks.iter().flat_map(|block| block.iter().enumerate()) {
+        leaders.iter().for_each(|&key| offer(&mut all[topic], key));
+    }
+    all.iter().map(|keys| keys.iter().filter(|&&key| key > 0).map(|&key| !key as u32).collect()).collect()
+}

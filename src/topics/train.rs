@@ -1,0 +1,146 @@
+//! The training loop: sweeps, learning alpha, and stopping.
+
+use super::choice::{Choice, Request};
+use super::corpus::Corpus;
+use super::likelihood::Likelihood;
+use super::priors::Priors;
+use super::sampler::{Sampler, Side};
+use super::start::{self, WarmStart};
+use super::{histogram, summary};
+use crate::error::Result;
+use crate::exec::{Job, Progress, memory, now};
+use crate::model::topics::TopicCounts;
+use serde::{Deserialize, Serialize};
+
+/// Alpha is learned, and stopping is judged, at this interval, whatever the history's.
+const REVIEW_SWEEPS: u32 = 10;
+/// Before this, counts are near their random start, which would teach a large alpha.
+const FIRST_ALPHA_SWEEP: u32 = 20;
+const MOST_SWEEPS: u32 = 1000;
+/// Training stops when the mean of this many reviews is less than `LEVEL_GAIN` a token above the mean before.
+const LEVEL_REVIEWS: usize = 5;
+const LEVEL_GAIN: f64 = 0.01;
+const MOST_TOPICS_SHOWN: usize = 1000;
+
+/// JavaScript has checked the ranges.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Options {
+    /// One for each topic: fixed, or where learning starts.
+    pub alpha: Vec<f64>,
+    pub learn_alpha: bool,
+    pub beta: f64,
+    pub iterations: Option<u32>,
+    pub sampler: Request,
+    pub mh_steps: u32,
+    pub likelihood_interval: u32,
+    pub seed: u64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record {
+    pub iteration: u32,
+    pub likelihood: Likelihood,
+    /// In sweeps alone, since the record before.
+    pub tokens_per_second: f64,
+}
+
+pub struct Trained {
+    pub words: TopicCounts,
+    pub documents: TopicCounts,
+    pub alpha: Vec<f64>,
+    pub history: Vec<Record>,
+    pub kernel: &'static str,
+    pub finished_early: bool,
+}
+
+fn has_levelled(per_token: &[f64]) -> bool {
+    let Some(recent) = per_token.last_chunk::<{ 2 * LEVEL_REVIEWS }>() else { return false };
+    let (before, after) = recent.split_at(LEVEL_REVIEWS);
+    after.iter().sum::<f64>() - before.iter().sum::<f64>() < LEVEL_GAIN * LEVEL_REVIEWS as f64
+}
+
+/// Keeps the top words in the progress fresh, at a small part of the time.
+#[derive(Default)]
+struct Preview {
+    words: Option<Vec<Vec<u32>>>,
+    due: f64,
+}
+
+impl Preview {
+    fn words(&mut self, sampler: &dyn Sampler, is_last: bool) -> Option<Vec<Vec<u32>>> {
+        let started = now();
+        if (is_last || started >= self.due) && sampler.totals().len() <= MOST_TOPICS_SHOWN {
+            self.words = Some(summary::top_words(sampler));
+            self.due = started + (50.0 * (now() - started)).clamp(0.2, 2.0);
+        }
+        self.words.clone()
+    }
+}
+
+pub async fn train(job: &Job, corpus: &Corpus, options: Options, warm: Option<WarmStart>) -> Result<Trained> {
+    job.enter("preparing");
+    let Options { alpha, learn_alpha, iterations, likelihood_interval, seed, .. } = options;
+    let (topics, tokens) = (alpha.len(), corpus.tokens() as f64);
+    let choice = Choice::new(options.sampler, corpus, topics)?;
+    let advice = "Use fewer documents or topics, set maxDocumentTokens, or leave sampler at \"auto\".";
+    memory::check_room(choice.bytes(corpus, topics), "Training these topics", advice)?;
+    let start = start::assign(job, corpus, topics, seed, warm.as_ref()).await;
+    drop(warm);
+    let mut sampler = choice.build(corpus, start, topics, options.mh_steps);
+    let mut priors = Priors::new(alpha, options.beta, corpus.vocabulary());
+    let lengths = histogram::of_lengths(&corpus.lengths());
+
+    let most = iterations.unwrap_or(MOST_SWEEPS);
+    let (mut history, mut reviews, mut preview) = (Vec::<Record>::new(), Vec::new(), Preview::default());
+    let (mut metrics, mut seconds, mut finished_early) = (Vec::new(), 0.0, false);
+    for sweep in 1..=most {
+        job.enter("sampling");
+        let started = now();
+        for step in 0..sampler.steps() {
+            sampler.step(&priors, seed, sweep, step);
+            job.checkpoint().await;
+        }
+        seconds += now() - started;
+
+        job.enter("likelihood");
+        finished_early = sweep < most && job.finishing_early();
+        let mut is_last = finished_early || sweep == most;
+        let is_review = sweep.is_multiple_of(REVIEW_SWEEPS);
+        let learns = learn_alpha && is_review && sweep >= FIRST_ALPHA_SWEEP;
+        let judges = iterations.is_none() && is_review;
+        let records = is_last || sweep.is_multiple_of(likelihood_interval);
+        if learns || judges || records {
+            let documents = histogram::of_counts(&*sampler, Side::Documents);
+            if learns {
+                priors.learn_alpha(&lengths, &documents);
+            }
+            let words = histogram::of_counts(&*sampler, Side::Words);
+            let likelihood = Likelihood::new(&priors, &lengths, &documents, &words, sampler.totals());
+            let (total, per_token) = (likelihood.total(), likelihood.total() / tokens);
+            if judges {
+                reviews.push(per_token);
+                is_last |= has_levelled(&reviews);
+            }
+            if records || is_last {
+                let sweeps = sweep - history.last().map_or(0, |record| record.iteration);
+                // A browser's clock is coarse, and a tiny corpus can take no time by it.
+                let tokens_per_second = tokens * f64::from(sweeps) / std::mem::take(&mut seconds).max(1e-6);
+                history.push(Record { iteration: sweep, likelihood, tokens_per_second });
+                metrics = vec![("logLikelihood".into(), total), ("perToken".into(), per_token)];
+            }
+        }
+        let (done, total) = (sweep as usize, if is_last && !finished_early { sweep } else { most } as usize);
+        let top_words = preview.words(&*sampler, is_last);
+        job.report(Progress { phase: "sampling", done, total, metrics: metrics.clone(), top_words });
+        if is_last {
+            break;
+        }
+    }
+
+    job.enter("summarising");
+    let words = summary::counts(&*sampler, Side::Words, corpus.vocabulary());
+    let documents = summary::counts(&*sampler, Side::Documents, corpus.documents());
+    Ok(Trained { words, documents, alpha: priors.alpha, history, kernel: choice.name(), finished_early })
+}
