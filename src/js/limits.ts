@@ -30,3 +30,11 @@ export const MAX_LEAVES = 2 ** 17;
 /** Also of a forest's trees. */
 export const MAX_ROUNDS = 1_000_000;
 export const MAX_FOLDS = 10_000;
+export const MAX_TOPICS = 32_768;
+export const MAX_TOPIC_ITERATIONS = 1_000_000;
+export const MAX_CORPUS_DOCUMENTS = 20_000_000;
+export const MAX_CORPUS_TOKENS = 200_000_000;
+/** Before any filter. */
+export const MAX_DISTINCT_WORDS = 5_000_000;
+/** Documents times topics, in one array of 8-byte numbers. */
+export const MAX_MIXTURE_CELLS = 250_000_000;

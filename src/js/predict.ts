@@ -1,6 +1,7 @@
 export { configure } from "./assets/configure.js";
 export { CoppiceError, type ErrorCode } from "./errors.js";
 export { loadModel } from "./model/load.js";
+export type { Doc, InferOptions, TopicModel, TopicTraining, TopWord } from "./model/topic-types.js";
 export type {
   Contribution,
   Explanation,

@@ -4,6 +4,8 @@ import type { Source } from "../types.js";
 import { loadEngine } from "./engine.js";
 import { checkFile, readFile } from "./file.js";
 import { describeStray, opening, readSource } from "./source.js";
+import { openTopicModel } from "./topic-model.js";
+import type { TopicModel } from "./topic-types.js";
 import { openTreeModel } from "./tree-model.js";
 import type { TreeModel } from "./tree-types.js";
 
@@ -20,8 +22,9 @@ function describeForeign(start: string): string | undefined {
 
 /** Opens the bytes of `model.save()`. Every method of the result is synchronous. */
 export function loadModel(source: Source, options: { expect: "trees" }): Promise<TreeModel>;
-export function loadModel(source: Source, options?: LoadOptions): Promise<TreeModel>;
-export async function loadModel(source: Source, options?: LoadOptions): Promise<TreeModel> {
+export function loadModel(source: Source, options: { expect: "topics" }): Promise<TopicModel>;
+export function loadModel(source: Source, options?: LoadOptions): Promise<TreeModel | TopicModel>;
+export async function loadModel(source: Source, options?: LoadOptions): Promise<TreeModel | TopicModel> {
   checkOptions("loadModel", options, { expect: oneOf("trees", "topics") });
   const [bytes] = await Promise.all([readSource(source, "INVALID_MODEL"), loadEngine()]);
   const foreign = describeForeign(opening(bytes));
@@ -29,5 +32,5 @@ export async function loadModel(source: Source, options?: LoadOptions): Promise<
   const file = readFile(bytes);
   const expected = options?.expect ?? file.kind;
   checkFile(file.kind === expected, `it holds ${file.kind}, where ${expected} were expected`);
-  return openTreeModel(file);
+  return file.kind === "trees" ? openTreeModel(file) : openTopicModel(file);
 }

@@ -68,7 +68,8 @@ export class WordCounter {
     this.length++;
   };
 
-  readonly #addTextWord: EmitWord = (word, joined) => {
+  /** As `addWord`, and the word counts toward the language. */
+  readonly addVotingWord: EmitWord = (word, joined) => {
     this.vote.see(word);
     this.addWord(word, joined);
   };
@@ -76,12 +77,12 @@ export class WordCounter {
   readonly #addRun: EmitWord = (run) => {
     // The dictionaries are chosen by script; a fixed locale keeps the machine's own out of it.
     segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
-    for (const { segment, index } of segmenter.segment(run)) this.#addTextWord(segment, index > 0);
+    for (const { segment, index } of segmenter.segment(run)) this.addVotingWord(segment, index > 0);
   };
 
   /** Adds to the current document. */
   addText(text: string): void {
-    scanWords(text, this.#addTextWord, this.#addRun);
+    scanWords(text, this.addVotingWord, this.#addRun);
   }
 
   endDocument(): void {

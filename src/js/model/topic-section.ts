@@ -1,0 +1,43 @@
+// The topics section of a file: beta, then four arrays, each after its length. `model/topics/mod.rs` checks it.
+
+/** Sparse rows of counts by topic. Topics rise within a row, and no count is 0. */
+export interface TopicCounts {
+  starts: Uint32Array;
+  topics: Uint16Array;
+  counts: Uint32Array;
+}
+
+export interface TopicSection extends TopicCounts {
+  alpha: number[];
+  beta: number;
+}
+
+export function packTopics({ alpha, beta, starts, counts, topics }: TopicSection): Uint8Array {
+  const arrays = [Float64Array.from(alpha), starts, counts, topics];
+  const parts = [Float64Array.of(beta), ...arrays.flatMap((array) => [Uint32Array.of(array.length), array])];
+  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.byteLength, 0));
+  let at = 0;
+  for (const { buffer, byteOffset, byteLength } of parts) {
+    bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
+    at += byteLength;
+  }
+  return bytes;
+}
+
+/** `bytes` must have passed the engine's checks, and start their buffer. The counts are views of them. */
+export function unpackTopics({ buffer }: Uint8Array): TopicSection {
+  const view = new DataView(buffer);
+  let end = 8;
+  const next = (itemBytes: number): [start: number, length: number] => {
+    const [start, length] = [end + 4, view.getUint32(end, true)];
+    end = start + length * itemBytes;
+    return [start, length];
+  };
+  return {
+    beta: view.getFloat64(0, true),
+    alpha: [...new Float64Array(buffer.slice(next(8)[0], end))],
+    starts: new Uint32Array(buffer, ...next(4)),
+    counts: new Uint32Array(buffer, ...next(4)),
+    topics: new Uint16Array(buffer, ...next(2)),
+  };
+}

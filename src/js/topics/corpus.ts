@@ -1,0 +1,126 @@
+// Walks a corpus on the caller's thread, in slices. Sending its strings to a worker would cost as much.
+
+import { CoppiceError, show } from "../errors.js";
+import { MAX_CORPUS_DOCUMENTS, MAX_CORPUS_TOKENS } from "../limits.js";
+import type { Doc } from "../model/topic-types.js";
+import { isList, type Matrix } from "../tables/matrix.js";
+import type { Csr, Dense } from "../types.js";
+import type { Job } from "../workers/job.js";
+import { checkCounts, checkSize, eachCount } from "./counts.js";
+
+/** Documents, or whole counts with a row for each document and `names` as the vocabulary. */
+export type Corpus = ArrayLike<Doc> | Csr | Dense;
+
+/** Document `d` is `words[starts[d]..starts[d + 1]]`. */
+export interface Encoded {
+  words: Uint32Array<ArrayBuffer>;
+  starts: Uint32Array<ArrayBuffer>;
+}
+
+export const isMatrix = (corpus: Corpus): corpus is Matrix =>
+  (corpus as Matrix | null)?.format === "csr" || (corpus as Matrix | null)?.format === "dense";
+
+export const documentCount = (corpus: Corpus): number => (isMatrix(corpus) ? corpus.shape[0] : corpus.length);
+
+export function checkCorpus(corpus: Corpus): void {
+  if (isMatrix(corpus)) checkCounts(corpus);
+  else if (isList(corpus) && !("column" in corpus))
+    checkSize(corpus.length, MAX_CORPUS_DOCUMENTS, "documents");
+  else {
+    const message = `A corpus is an array of documents or a matrix of counts, not ${show(corpus)}. From a table, pass its column of text.`;
+    throw new CoppiceError("INVALID_DATA", message);
+  }
+}
+
+export const columnNames = (matrix: Matrix): string[] =>
+  matrix.names ?? Array.from({ length: matrix.shape[1] }, (_, column) => `f${column}`);
+
+const WORK_A_BREATH = 1 << 15;
+const PIECE_LENGTH = 1 << 15;
+
+/** Does `step` for each document, which yields how much work (characters or tokens) it has just done. */
+export async function walk(
+  job: Job,
+  total: number,
+  step: (document: number) => Iterable<number>,
+): Promise<void> {
+  let work = 0;
+  for (let document = 0; document < total; document++) {
+    for (const done of step(document)) {
+      work += done + 8;
+      if (work < WORK_A_BREATH) continue;
+      work = 0;
+      job.progress({ phase: "reading", done: document, total });
+      await job.breathe();
+    }
+  }
+}
+
+/** Cuts a long text where no word or phrase can span the cut, if there is such a place, or else at a space. */
+export function* pieces(text: string): Generator<string> {
+  let start = 0;
+  while (text.length - start > PIECE_LENGTH) {
+    const window = text.slice(start, start + PIECE_LENGTH);
+    const marks = ["\n", ". ", ", ", "。", "，"].map((mark) => window.lastIndexOf(mark));
+    const length = Math.max(...marks) + 1 || window.lastIndexOf(" ") + 1 || PIECE_LENGTH;
+    yield window.slice(0, length);
+    start += length;
+  }
+  yield text.slice(start);
+}
+
+/** Collects word ids, a document at a time. */
+export class Encoder {
+  #words: Uint32Array<ArrayBuffer>;
+  #length = 0;
+  readonly #starts: Uint32Array<ArrayBuffer>;
+  #documents = 0;
+
+  constructor(documents: number, tokens = 1024) {
+    this.#starts = new Uint32Array(documents + 1);
+    this.#words = new Uint32Array(tokens);
+  }
+
+  add(word: number, count = 1): void {
+    const end = this.#length + count;
+    if (end > this.#words.length) {
+      checkSize(end, MAX_CORPUS_TOKENS, "tokens in the corpus");
+      const larger = new Uint32Array(Math.min(end * 2, MAX_CORPUS_TOKENS));
+      larger.set(this.#words);
+      this.#words = larger;
+    }
+    while (this.#length < end) this.#words[this.#length++] = word;
+  }
+
+  /** Keeps at most `limit` of the document's tokens, the first or evenly spaced ones. Says whether it cut any. */
+  endDocument(limit = Number.POSITIVE_INFINITY, keep: "first" | "spaced" = "first"): boolean {
+    const start = this.#starts[this.#documents];
+    const length = this.#length - start;
+    for (let at = 0; length > limit && keep === "spaced" && at < limit; at++) {
+      this.#words[start + at] = this.#words[start + Math.floor(((at + 0.5) * length) / limit)];
+    }
+    this.#length = start + Math.min(length, limit);
+    this.#starts[++this.#documents] = this.#length;
+    return length > limit;
+  }
+
+  finish(): Encoded {
+    return { words: this.#words.subarray(0, this.#length), starts: this.#starts };
+  }
+}
+
+/** Checks every count, so that a matrix of too many tokens is refused before they are written out. */
+export async function countTokens(job: Job, matrix: Matrix): Promise<number> {
+  let tokens = 0;
+  await walk(job, matrix.shape[0], (row) => {
+    eachCount(matrix, row, "word id", (_, count) => {
+      tokens += count;
+    });
+    checkSize(tokens, MAX_CORPUS_TOKENS, "tokens in the corpus");
+    return [rowWork(matrix, row)];
+  });
+  return tokens;
+}
+
+export const rowWork = (matrix: Matrix, row: number): number =>
+  matrix.format === "dense" ? matrix.shape[1] : Number(matrix.indptr[row + 1]) - Number(matrix.indptr[row]);

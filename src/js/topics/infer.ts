@@ -1,0 +1,89 @@
+import { CoppiceError } from "../errors.js";
+import { requireTopicModel, type TopicParts } from "../model/topic-model.js";
+import { checkDocument, INFER_RULES, resolveSweeps } from "../model/topic-reader.js";
+import type { InferOptions, TopicModel } from "../model/topic-types.js";
+import { checkOptions } from "../options.js";
+import type { Matrix } from "../tables/matrix.js";
+import type { RunOptions } from "../types.js";
+import type { Job } from "../workers/job.js";
+import { RUN_RULES, runJob } from "../workers/run.js";
+import {
+  type Corpus,
+  checkCorpus,
+  columnNames,
+  countTokens,
+  documentCount,
+  type Encoded,
+  Encoder,
+  isMatrix,
+  pieces,
+  rowWork,
+  walk,
+} from "./corpus.js";
+import { eachCount } from "./counts.js";
+import { checkMixtureSize } from "./training.js";
+
+export interface Inferred {
+  /** Documents by topics, row-major. After `finishEarly`, only the documents that were reached. */
+  mixtures: Float64Array;
+  /** Of each known word, predicted from the other words of its document. NaN if no word is known. */
+  perplexity: number;
+  /** The log-likelihood of the known words in each sweep. */
+  history: number[];
+}
+
+/** The model's id of each column: by name, or else by position. */
+function columnIds(matrix: Matrix, { vocabulary, reader }: TopicParts): (number | undefined)[] {
+  const hasNames = matrix.names !== undefined || vocabulary.every((word) => /^f\d+$/.test(word));
+  if (hasNames) return columnNames(matrix).map(reader.idOf);
+  if (matrix.shape[1] === vocabulary.length) return vocabulary.map((_, id) => id);
+  const message = `The counts have ${matrix.shape[1]} columns and the model has ${vocabulary.length} words. Give the counts their names.`;
+  throw new CoppiceError("INVALID_DATA", message);
+}
+
+async function encodeMatrix(job: Job, matrix: Matrix, parts: TopicParts): Promise<Encoded> {
+  const ids = columnIds(matrix, parts);
+  const encoder = new Encoder(matrix.shape[0], await countTokens(job, matrix));
+  await walk(job, matrix.shape[0], (row) => {
+    eachCount(matrix, row, "word id", (column, count) => {
+      if (ids[column] !== undefined) encoder.add(ids[column], count);
+    });
+    encoder.endDocument();
+    return [rowWork(matrix, row)];
+  });
+  return encoder.finish();
+}
+
+async function encodeDocuments(job: Job, docs: ArrayLike<unknown>, { reader }: TopicParts): Promise<Encoded> {
+  const encoder = new Encoder(docs.length);
+  await walk(job, docs.length, function* (row) {
+    const doc = checkDocument(docs[row], row);
+    for (const piece of typeof doc === "string" ? pieces(doc) : [doc]) {
+      for (const id of reader.read(piece, row)) encoder.add(id);
+      yield piece.length;
+    }
+    encoder.endDocument();
+  });
+  return encoder.finish();
+}
+
+/** The mixture of each document, as `model.infer` gives it, in workers. */
+export async function inferTopics(
+  model: TopicModel,
+  corpus: Corpus,
+  options: RunOptions & Omit<InferOptions, "seed"> = {},
+): Promise<Inferred> {
+  const parts = requireTopicModel("inferTopics", model);
+  checkOptions("inferTopics", options, { ...INFER_RULES, ...RUN_RULES });
+  const sweeps = resolveSweeps(options);
+  checkCorpus(corpus);
+  checkMixtureSize(documentCount(corpus), model.topics);
+  return runJob(options, async (job) => {
+    const encoding = isMatrix(corpus)
+      ? encodeMatrix(job, corpus, parts)
+      : encodeDocuments(job, corpus, parts);
+    const [{ words, starts }, seed] = await Promise.all([encoding, job.seed()]);
+    const input = { corpus: { words, starts, vocabulary: parts.vocabulary.length }, section: parts.section };
+    return job.call<Inferred>("infer_topics", { ...input, ...sweeps, seed }, [words.buffer, starts.buffer]);
+  });
+}

@@ -1,0 +1,18 @@
+import { CoppiceError } from "../errors.js";
+import { numberWhere, rule } from "../options.js";
+import { isList } from "../tables/matrix.js";
+
+/** The kernels weigh topics in 32-bit floats, where a product of smaller priors would vanish. */
+export const PRIOR = numberWhere("a number from 1e-9 to 1e6", (prior) => prior >= 1e-9 && prior <= 1e6);
+
+export const ALPHA = rule(
+  `${PRIOR.expected}, or an array of them`,
+  (value) => PRIOR.accepts(value) || (isList(value) && Array.prototype.every.call(value, PRIOR.accepts)),
+);
+
+export function alphaOfEach(alpha: number | ArrayLike<number>, topics: number): number[] {
+  if (typeof alpha === "number") return new Array(topics).fill(alpha);
+  if (alpha.length === topics) return Array.from(alpha);
+  const message = `alpha has ${alpha.length} values, but there are ${topics} topics. Give one for each topic, or one number.`;
+  throw new CoppiceError("INVALID_OPTION", message);
+}

@@ -1,0 +1,114 @@
+import { CoppiceError } from "../errors.js";
+import { loadEngine } from "../model/engine.js";
+import { openTopicModel, type TopicParts, topicModelParts } from "../model/topic-model.js";
+import { packTopics, type TopicCounts } from "../model/topic-section.js";
+import type { TopicModel } from "../model/topic-types.js";
+import type { Job } from "../workers/job.js";
+import { runJob } from "../workers/run.js";
+import { type Corpus, checkCorpus, isMatrix } from "./corpus.js";
+import { resolveOptions, type TopicOptions } from "./options.js";
+import { type Prepared, prepareCorpus } from "./prepare.js";
+import { commonestWords, createTraining } from "./training.js";
+
+/** The reply of `train_topics` in `wasm/topics.rs`. */
+interface Trained {
+  words: TopicCounts;
+  documents: TopicCounts;
+  alpha: number[];
+  history: {
+    iteration: number;
+    likelihood: { document: number; word: number; normaliser: number };
+    tokensPerSecond: number;
+  }[];
+  kernel: "plain" | "dense" | "sparse" | "lightlda";
+  finishedEarly: boolean;
+}
+
+const FEW_DOCUMENTS = 20;
+
+function warnOfSize(job: Job, { starts, vocabulary }: Prepared, topics: number, learnsAlpha: boolean): void {
+  const total = starts.length - 1;
+  let documents = 0;
+  for (let document = 0; document < total; document++)
+    if (starts[document + 1] > starts[document]) documents++;
+  if (documents < total) {
+    const message = `${total - documents} of the ${total} documents have no words left. Their mixture is the prior.`;
+    job.warn({ code: "EMPTY_DOCUMENTS", message });
+  }
+  if (vocabulary.length < topics) {
+    const message = `There are ${topics} topics but only ${vocabulary.length} words, so topics will repeat or stay empty.`;
+    job.warn({ code: "FEW_WORDS", message });
+  }
+  if (learnsAlpha && documents < FEW_DOCUMENTS) {
+    const message = `${documents} documents are too few to learn alpha well. Split them into paragraphs, or set alpha.`;
+    job.warn({ code: "FEW_DOCUMENTS", message });
+  }
+}
+
+function warmStart({ section, reader }: TopicParts, vocabulary: string[]) {
+  return { section, ids: Uint32Array.from(vocabulary, (word) => reader.idOf(word) ?? 2 ** 32 - 1) };
+}
+
+/** Fits an LDA topic model to raw text, tokens or counts. */
+export async function trainTopics(corpus: Corpus, options: TopicOptions = {}): Promise<TopicModel> {
+  const resolved = resolveOptions(options);
+  checkCorpus(corpus);
+  const { text, maxDocumentTokens } = options;
+  if (text?.phrases && isMatrix(corpus)) {
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      "text.phrases needs the order of words, which counts do not have.",
+    );
+  }
+  const previous = topicModelParts(options.continueFrom);
+
+  return runJob(options, async (job) => {
+    const [prepared, seed] = await Promise.all([
+      job.timed("reading", () => prepareCorpus(job, corpus, { text, maxDocumentTokens, previous })),
+      job.seed(),
+      loadEngine(),
+    ]);
+    const { words, starts, vocabulary, tokenizer } = prepared;
+    const { topics, beta, learnAlpha, mhSteps, likelihoodInterval } = resolved;
+    const tokens = words.length;
+    warnOfSize(job, prepared, topics, learnAlpha);
+    job.nameWords(vocabulary);
+    const input = {
+      corpus: { words, starts, vocabulary: vocabulary.length },
+      options: { ...resolved, seed },
+      warm: previous && warmStart(previous, vocabulary),
+    };
+    const trained = await job.call<Trained>("train_topics", input, [words.buffer, starts.buffer]);
+    const { alpha, kernel, finishedEarly } = trained;
+
+    const leaders = await job.timed("summarising", () =>
+      commonestWords(job, trained.words, vocabulary, topics),
+    );
+    const empty = leaders.filter((list) => list.length === 0).length;
+    if (empty > 0)
+      job.warn({ code: "EMPTY_TOPICS", message: `${empty} of the ${topics} topics have no words.` });
+    const training = createTraining(trained.documents, alpha, await job.call("topic_coherence", leaders));
+    const body = packTopics({ ...trained.words, alpha, beta });
+
+    const history = trained.history.map(({ iteration, likelihood, tokensPerSecond }) => {
+      const logLikelihood = likelihood.document + likelihood.word + likelihood.normaliser;
+      return { iteration, logLikelihood, ...likelihood, perToken: logLikelihood / tokens, tokensPerSecond };
+    });
+    const report = await job.report({
+      options: {
+        ...{ topics, iterations: history[history.length - 1].iteration },
+        ...{
+          alpha: learnAlpha ? "learned" : typeof options.alpha === "number" ? options.alpha : [...alpha],
+          beta,
+        },
+        ...(kernel === "lightlda" ? { sampler: kernel, mhSteps } : { sampler: "gibbs", kernel }),
+        likelihoodInterval,
+        ...(maxDocumentTokens && { maxDocumentTokens }),
+        ...(prepared.text && { text: prepared.text }),
+      },
+      history,
+      finishedEarly,
+    });
+    return openTopicModel({ kind: "topics", head: { vocabulary, tokenizer }, body }, { report, training });
+  });
+}
