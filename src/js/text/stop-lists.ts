@@ -1,3 +1,4 @@
+/// <reference path="./stopword.d.ts" />
 // Loaded only for text that is not English.
 import * as lists from "stopword";
 import type { Language } from "./language.js";
