@@ -3,6 +3,7 @@ import { randomStream } from "../support/random.js";
 /** Seeded choices. */
 export class Dice {
   constructor(seed) {
+    this.seed = seed;
     this.fraction = randomStream(seed);
   }
 

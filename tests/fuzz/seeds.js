@@ -1,6 +1,7 @@
 // Small inputs that between them use every kind of column, so that the files made from them use every part of
 // the formats.
 
+import { readdirSync, readFileSync } from "node:fs";
 import { Dice } from "./dice.js";
 
 const WORDS = "red green blue fox turtle heron slow quick river stone 東京 京都".split(" ");
@@ -33,4 +34,11 @@ export function tasks(rows) {
     multiclass: { ...shared, target: amount.map((value) => "abc"[Math.floor(value) % 3]) },
     ranking: { ...shared, target: amount.map(Math.floor), group: column((row) => row % 12) },
   };
+}
+
+/** The files in samples/ that end in `extension`. */
+export function samples(extension) {
+  const folder = new URL("samples/", import.meta.url);
+  const names = readdirSync(folder).filter((name) => name.endsWith(extension));
+  return names.sort().map((name) => readFileSync(new URL(name, folder)));
 }
