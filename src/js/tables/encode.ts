@@ -99,14 +99,15 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
     const { name, type } = column;
     const first = next;
     next += featureCount(column);
-    const source = view.column(names[index]);
-    const required = !column.optional && !options.allowAbsent;
-    if (!source && required) refuseAbsent(name);
-    if (source && matrix && (type === "number" || (type === "category" && schema.imported))) {
-      bulk.columns.push(view.indexOf(names[index]));
+    const place = matrix ? view.indexOf(names[index]) : -1;
+    if (place >= 0 && (type === "number" || (type === "category" && schema.imported))) {
+      bulk.columns.push(place);
       bulk.features.push(first);
       return;
     }
+    const source = view.column(names[index]);
+    const required = !column.optional && !options.allowAbsent;
+    if (!source && required) refuseAbsent(name);
     steps.push((span, block, texts) => {
       const cells = source?.cells(span) ?? new Array<Cell>(span.count);
       for (let i = 0; records && required && i < span.count; i++) {
@@ -127,7 +128,7 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
         return;
       }
       const code = matrix ? matrixCoder(column) : coderOf(column, !!schema.imported);
-      const values = new Float64Array(span.count);
+      const values = new (column.categories ? Float32Array : Float64Array)(span.count);
       for (let i = 0; i < span.count; i++) values[i] = code(cells[i], rowNumber(span, i));
       block.matrices.push({ features, values });
     });

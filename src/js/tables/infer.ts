@@ -51,10 +51,15 @@ export const typesRemedy = (column: string): string => `set types: { ${show(colu
 
 /** The first values of a column that are not missing. */
 export class Sample {
-  readonly cells: Cell[] = [];
+  size = 0;
   /** Cells that are numbers already, and not text. */
   numbers = 0;
+  /** Of the first value. */
+  firstKind?: CellKind;
   readonly #column: string;
+  /** Strings tend to repeat, and are slow to tell apart, so each is looked at once. */
+  readonly #strings = new Map<string, { kind: CellKind; count: number }>();
+  readonly #others: Cell[] = [];
   readonly #counts = { number: 0, date: 0, label: 0 };
   readonly #firstOther: { number?: Found; date?: Found } = {};
   #digitCodes = false;
@@ -63,45 +68,57 @@ export class Sample {
     this.#column = column;
   }
 
-  add(cell: Cell, row: number): void {
+  /** Whether it was added: a blank cell is not. */
+  add(cell: Cell, row: number): boolean {
+    const known = typeof cell === "string" ? this.#strings.get(cell) : undefined;
+    if (known) known.count++;
+    else if (isBlank(cell)) return false;
+    else this.#addNew(cell, row);
+    this.size++;
+    return true;
+  }
+
+  #addNew(cell: Cell, row: number): void {
     const kind = kindOf(cell);
-    if (kind === "label") readLevel(cell, this.#column, row);
+    this.firstKind ??= kind;
     if (kind !== "number") this.#firstOther.number ??= { cell, row };
-    else if (typeof cell !== "string") this.numbers++;
-    else this.#digitCodes ||= DIGIT_CODE.test(cell);
     if (kind !== "date") this.#firstOther.date ??= { cell, row };
-    this.#counts[kind]++;
-    this.cells.push(cell);
-  }
-
-  /** Whether most cells are numbers or dates, though the column is not. */
-  get mixed(): Found | undefined {
-    const kind = this.#commonerKind();
-    return this.#counts[kind] * 2 > this.cells.length && !this.#digitCodes
-      ? this.#firstOther[kind]
-      : undefined;
-  }
-
-  #commonerKind(): "number" | "date" {
-    return this.#counts.date > this.#counts.number ? "date" : "number";
-  }
-
-  decide(): ColumnType {
-    const kind = this.#commonerKind();
-    const other = this.#firstOther[kind];
-    if (this.#digitCodes && kind === "number" && this.#counts.number * 2 > this.cells.length)
-      return "category";
-    if (!other) return kind;
-    const distinct = new Map(this.cells.map((cell) => [readLevel(cell, this.#column), cell]));
-    if (this.#counts[kind] > 0) {
-      const fitting = {
-        cells: this.#counts[kind],
-        distinct: [...distinct.values()].filter((cell) => kindOf(cell) === kind).length,
-      };
-      const odd = { cells: this.cells.length - fitting.cells, distinct: distinct.size - fitting.distinct };
-      if (areStray(fitting, odd)) refuseStray(this.#column, kind, other, typesRemedy(this.#column));
+    if (typeof cell === "string") {
+      this.#strings.set(cell, { kind, count: 1 });
+      this.#digitCodes ||= kind === "number" && DIGIT_CODE.test(cell);
+      return;
     }
-    return textOrCategory(distinct.keys(), distinct.size, this.cells.length);
+    if (kind === "number") this.numbers++;
+    else if (kind === "label") readLevel(cell, this.#column, row);
+    this.#counts[kind]++;
+    this.#others.push(cell);
+  }
+
+  /** Visits each value with the number of its cells. */
+  forEach(visit: (cell: Cell, count: number) => void): void {
+    for (const cell of this.#others) visit(cell, 1);
+    for (const [cell, { count }] of this.#strings) visit(cell, count);
+  }
+
+  /** `mixed` is where a column of mostly numbers or dates has something else. */
+  decide(): { type: ColumnType; mixed?: Found } {
+    const counts = { ...this.#counts };
+    for (const { kind, count } of this.#strings.values()) counts[kind] += count;
+    const kind = counts.date > counts.number ? "date" : "number";
+    const other = this.#firstOther[kind];
+    const mostly = counts[kind] * 2 > this.size;
+    if (this.#digitCodes && kind === "number" && mostly) return { type: "category" };
+    if (!other) return { type: kind };
+    const kinds = new Map<string, CellKind>();
+    for (const cell of this.#others) kinds.set(readLevel(cell, this.#column), kindOf(cell));
+    for (const [cell, { kind }] of this.#strings) kinds.set(cell, kind);
+    const fitting = {
+      cells: counts[kind],
+      distinct: [...kinds.values()].filter((one) => one === kind).length,
+    };
+    const odd = { cells: this.size - fitting.cells, distinct: kinds.size - fitting.distinct };
+    if (areStray(fitting, odd)) refuseStray(this.#column, kind, other, typesRemedy(this.#column));
+    return { type: textOrCategory(kinds.keys(), kinds.size, this.size), mixed: mostly ? other : undefined };
   }
 }
 

@@ -48,14 +48,16 @@ export class LevelTally {
   fresh = 0;
   readonly #levels = new Map<string, Level>();
 
-  add(key: string, cell: Cell): void {
+  /** Counts a level if it is known, and says whether it is. */
+  addKnown(key: string, count: number): boolean {
     const level = this.#levels.get(key);
-    if (level) {
-      level.count++;
-      return;
-    }
+    if (level) level.count += count;
+    return level !== undefined;
+  }
+
+  addNew(key: string, cell: Cell, count: number): void {
     if (this.#levels.size === MOST_TALLIED) this.#forgetRarest();
-    this.#levels.set(key, { key, label: labelOf(cell, key), count: 1 });
+    this.#levels.set(key, { key, label: labelOf(cell, key), count });
     this.fresh++;
   }
 

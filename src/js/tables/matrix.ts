@@ -1,7 +1,7 @@
 import { CoppiceError, show } from "../errors.js";
 import type { Csr, Dense } from "../types.js";
 import type { Block } from "./block.js";
-import { gather, rowAt, type Span } from "./span.js";
+import { gather, rowAt, rowNumber, type Span } from "./span.js";
 
 export type Matrix = Dense | Csr;
 type Floats = Float32Array | Float64Array;
@@ -74,7 +74,9 @@ export function readDense(matrix: Dense, span: Span, columns: ArrayLike<number>)
   for (let i = 0, at = 0; !whole && i < span.count; i++) {
     const row = rowAt(span, i);
     if (typed) for (let j = 0; j < count; j++) out[at++] = values[row * width + columns[j]];
-    else for (let j = 0; j < count; j++) out[at++] = valueAt(matrix, row * width + columns[j], row);
+    else
+      for (let j = 0; j < count; j++)
+        out[at++] = valueAt(matrix, row * width + columns[j], rowNumber(span, i));
   }
   return out;
 }
@@ -87,17 +89,18 @@ export function sparseReader(
   const { indptr, indices } = matrix;
   const width = matrix.shape[1];
   const lastSeen = new Float64Array(width);
-  let visit = 0;
+  let visits = 0;
   return (span) => {
     const sizes = gather(span, (row) => Number(indptr[row + 1]) - Number(indptr[row]));
     const features = new Uint32Array(sizes.reduce((sum, size) => sum + size, 0));
     const values = floatsFor(matrix.values, features.length);
     const starts = new Uint32Array(span.count + 1);
+    const given = isNumberArray(matrix.values) ? matrix.values : undefined;
     let at = 0;
     for (let i = 0; i < span.count; i++) {
-      const row = rowAt(span, i);
-      visit++;
-      for (let k = Number(indptr[row]), end = k + sizes[i]; k < end; k++) {
+      const row = rowNumber(span, i);
+      const visit = ++visits;
+      for (let k = Number(indptr[rowAt(span, i)]), end = k + sizes[i]; k < end; k++) {
         const column = Number(indices[k]);
         if (column >>> 0 !== column || column >= width) {
           refuse(matrix, `row ${row} has the index ${column}, out of range for ${width} columns`, row);
@@ -106,7 +109,7 @@ export function sparseReader(
         lastSeen[column] = visit;
         if (featureOf[column] < 0) continue;
         features[at] = featureOf[column];
-        values[at++] = valueAt(matrix, k, row);
+        values[at++] = given ? given[k] : valueAt(matrix, k, row);
       }
       starts[i + 1] = at;
     }

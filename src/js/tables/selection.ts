@@ -95,28 +95,29 @@ export function selectColumns(
   { previous, partial }: { previous?: Schema; partial: boolean },
 ): Selection {
   const { features, exclude = [], types = {} } = choice;
-  const present = new Set(all);
+  const keys = new Set(view.records ? all : []);
   const named = { features: features ?? [], exclude, types: Object.keys(types) };
   for (const [option, names] of partial && features ? [] : Object.entries(named)) {
-    const unknown = names.find((name) => !present.has(name) && !hasColumn(view, name));
+    const unknown = names.find((name) => !keys.has(name) && !hasColumn(view, name));
     if (unknown !== undefined) refuseUnknown(option, unknown, all);
   }
   const roles = roleNames(choice);
   checkFeatures(features ?? [], roles);
   const left = new Set([...roles, ...exclude]);
-  const chosen = new Set((features ?? all).filter((name) => !left.has(name)));
-  if (chosen.size === 0) throw new CoppiceError("INVALID_DATA", "The table has no column to learn from.");
-  const typeOf = (name: string) => (Object.hasOwn(types, name) ? types[name] : undefined);
+  const chosen = (features ?? all).filter((name) => !left.has(name));
+  if (chosen.length === 0) throw new CoppiceError("INVALID_DATA", "The table has no column to learn from.");
+  const stated = new Map(Object.entries(types));
+  const offered = new Set(previous ? chosen : []);
   const before = new Map(previous?.columns.map((column) => [column.name, column]));
   for (const [name, { type }] of before) {
-    if (!chosen.has(name)) refuseMisfit(`its feature ${show(name)} is not among the table's features`, name);
-    if ((typeOf(name) ?? type) !== type)
+    if (!offered.has(name)) refuseMisfit(`its feature ${show(name)} is not among the table's features`, name);
+    if ((stated.get(name) ?? type) !== type)
       refuseMisfit(`its feature ${show(name)} has the type ${show(type)}`, name);
   }
   return {
-    names: [...new Set([...before.keys(), ...chosen])],
+    names: [...before.keys()].concat(chosen.filter((name) => !before.has(name))),
     known(name) {
-      const type = before.get(name)?.type ?? typeOf(name);
+      const type = before.get(name)?.type ?? stated.get(name);
       return { type, wanted: type !== undefined || features !== undefined, previous: before.get(name) };
     },
   };

@@ -2,8 +2,8 @@ import { CoppiceError, show } from "../errors.js";
 import { type TextOptions, VocabularyBuilder } from "../text/vocabulary.js";
 import type { Cell, ColumnType, Warning } from "../types.js";
 import type { Job } from "../workers/job.js";
-import { asNumber, asTime, createCoder, isMissing, readLevel } from "./cells.js";
-import { isBlank, isNamedLikeId, kindOf, refuseStray, Sample, typesRemedy } from "./infer.js";
+import { asNumber, asTime, createCoder, readLevel } from "./cells.js";
+import { type Found, isBlank, isNamedLikeId, refuseStray, Sample, typesRemedy } from "./infer.js";
 import { LevelTally, lookalikeWarning, sortLevels } from "./levels.js";
 import { isNumberArray } from "./matrix.js";
 import { dateValues, numberValues, type Part } from "./numeric.js";
@@ -45,6 +45,12 @@ const LEAST_ID_ROWS = 20;
 const ID_SHARE = 0.9;
 const MOST_ID_NUMBERS = 2 ** 17;
 
+function countMissing(values: Part["values"], first: number, step: number): number {
+  let missing = 0;
+  for (let at = first; at < values.length; at += step) if (Number.isNaN(values[at])) missing++;
+  return missing;
+}
+
 /**
  * The first reading of one column: its type, levels and words. The type comes from a fixed number of
  * values, however they are cut into batches.
@@ -57,6 +63,7 @@ export class ColumnSurvey {
   readonly #tally = new LevelTally();
   readonly #sample: Sample;
   #type?: ColumnType;
+  #mixed?: Found;
   #rows = 0;
   #missing = 0;
   #words?: VocabularyBuilder;
@@ -78,46 +85,53 @@ export class ColumnSurvey {
   /** Gives what is to be sketched. */
   read(cells: ArrayLike<Cell>, span: Span): Part | undefined {
     this.#rows += span.count;
-    if (isNumberArray(cells) && this.#sample.numbers === this.#sample.cells.length) {
+    if (isNumberArray(cells) && this.#sample.numbers === this.#sample.size) {
       if (!this.#type && cells.some((value) => !Number.isNaN(value))) this.#type = "number";
     }
     let next = 0;
     for (; !this.#type && next < span.count; next++) this.#addToSample(cells[next], rowNumber(span, next));
     if (this.#type === "category" || this.#type === "text") {
-      for (; next < span.count; next++) this.#addLevel(cells[next], rowNumber(span, next));
+      for (; next < span.count; next++) {
+        const cell = cells[next];
+        this.#addLevel(
+          typeof cell === "string" ? cell : readLevel(cell, this.name, rowNumber(span, next)),
+          cell,
+          1,
+        );
+      }
       return undefined;
     }
     const part = this.#type ? this.#convert(this.#type, cells, span) : this.#guess(cells, span);
     if (!part) return undefined;
     const { values } = part;
     const width = part.features.length;
-    let missing = 0;
-    for (let at = next * width; at < values.length; at += width) if (Number.isNaN(values[at])) missing++;
-    this.#missing += missing;
+    if (values.includes(Number.NaN)) this.#missing += countMissing(values, next * width, width);
     if (this.#idNumbers) this.#trackIds(values, width);
     return part;
   }
 
   #addToSample(cell: Cell, row: number): void {
     const sample = this.#sample;
-    if (isBlank(cell)) this.#missing++;
-    else sample.add(cell, row);
-    const size = sample.cells.length;
+    if (!sample.add(cell, row)) this.#missing++;
+    const { size } = sample;
     if (size === (sample.numbers === size ? SAMPLE_NUMBERS : SAMPLE_CELLS)) this.#decide();
   }
 
   #decide(): ColumnType {
-    const type = this.#sample.decide();
+    const { type, mixed } = this.#sample.decide();
     this.#type = type;
-    if (type === "category" || type === "text") for (const cell of this.#sample.cells) this.#addLevel(cell);
+    this.#mixed = mixed;
+    if (type === "category" || type === "text") {
+      this.#sample.forEach((cell, count) => this.#addLevel(readLevel(cell, this.name), cell, count));
+    }
     return type;
   }
 
-  #addLevel(cell: Cell, row?: number): void {
-    const key = readLevel(cell, this.name, row);
-    if (key === "" || (key <= "!" && isBlank(key))) this.#missing++;
-    else if (this.#type === "category") this.#tally.add(key, cell);
-    else if (!this.#known.previous) this.#unreadTexts.push(key);
+  #addLevel(key: string, cell: Cell, count: number): void {
+    if (this.#type === "category" && this.#tally.addKnown(key, count)) return;
+    if (isBlank(key)) this.#missing += count;
+    else if (this.#type === "category") this.#tally.addNew(key, cell, count);
+    else if (!this.#known.previous) for (let left = count; left > 0; left--) this.#unreadTexts.push(key);
   }
 
   #convert(type: "number" | "date", cells: ArrayLike<Cell>, span: Span): Part {
@@ -134,14 +148,12 @@ export class ColumnSurvey {
 
   /** Until the type is known: a column can end up as numbers or dates only if its first value is one. */
   #guess(cells: ArrayLike<Cell>, span: Span): Part | undefined {
-    const [first] = this.#sample.cells;
-    const kind = isMissing(first) ? "date" : kindOf(first);
+    const kind = this.#sample.firstKind ?? "date";
     if (kind === "label") return undefined;
-    return this.#convert(
-      kind,
-      Array.from(cells, (cell) => (kind === "date" ? asTime : asNumber)(cell)),
-      span,
-    );
+    if (this.#sample.numbers === this.#sample.size && kind === "number")
+      return this.#convert(kind, cells, span);
+    const read = kind === "date" ? asTime : asNumber;
+    return this.#convert(kind, Array.from(cells, read), span);
   }
 
   #trackIds(values: Part["values"], width: number): void {
@@ -213,7 +225,7 @@ export class ColumnSurvey {
       const message = `Column ${show(column)} has more than ${known.length + kept.length} levels. The rarest count as missing; raise maxCategories to keep them.`;
       warnings.push({ code: "RARE_LEVELS", message, column });
     }
-    const { mixed } = this.#sample;
+    const mixed = this.#mixed;
     if (mixed) {
       const message = `Column ${show(column)} is read as a category, since row ${mixed.row} has ${show(mixed.cell)}.`;
       warnings.push({ code: "MIXED_COLUMN", message, column, row: mixed.row });

@@ -5,6 +5,7 @@ import type { Block } from "./block.js";
 import { takesCodes } from "./encode.js";
 import { isNamedLikeId } from "./infer.js";
 import { matrixReader, packed } from "./numeric.js";
+import type { SchemaColumn } from "./schema.js";
 import type { Selection } from "./selection.js";
 import type { Span } from "./span.js";
 import { ColumnSurvey, type Surveyed, type SurveyOptions } from "./survey.js";
@@ -14,7 +15,8 @@ import type { TableView } from "./view.js";
 export class TableSurvey {
   readonly #selection: Selection;
   /** A matrix's plain numbers need no survey, and are read all at once. */
-  readonly #surveys: (ColumnSurvey | undefined)[];
+  readonly #surveys = new Map<string, ColumnSurvey>();
+  readonly #plain: number[] = [];
   readonly #missing: Float64Array;
   readonly #named: boolean;
   #rows = 0;
@@ -25,10 +27,13 @@ export class TableSurvey {
     this.#missing = new Float64Array(names.length);
     this.#named = view.named;
     let nextSeries = names.length;
-    this.#surveys = names.map((name, index) => {
+    names.forEach((name, index) => {
       const known = selection.known(name);
       const type = known.type ?? (view.matrix ? "number" : view.column(name)?.type);
-      if (view.matrix && type === "number" && !(view.named && isNamedLikeId(name))) return undefined;
+      if (view.matrix && type === "number" && !(view.named && isNamedLikeId(name))) {
+        this.#plain.push(index);
+        return;
+      }
       if (view.matrix && type === "text") {
         throw new CoppiceError(
           "INVALID_OPTION",
@@ -40,19 +45,16 @@ export class TableSurvey {
       }
       const series = [index, nextSeries++, nextSeries++, nextSeries++];
       const coded = view.matrix && known.previous && takesCodes(known.previous);
-      return new ColumnSurvey(name, series, { ...known, type, coded }, options);
+      this.#surveys.set(name, new ColumnSurvey(name, series, { ...known, type, coded }, options));
     });
   }
 
   /** Reads rows of one batch, and gives what is to be sketched. */
   open(view: TableView): (span: Span) => Block {
     const { names } = this.#selection;
-    const plain = view.matrix ? [...names.keys()].filter((index) => !this.#surveys[index]) : [];
-    const places = plain.map((index) => view.indexOf(names[index]));
-    const readPlain = view.matrix && matrixReader(view.matrix, places, plain);
-    const surveyed = this.#surveys.flatMap((survey) =>
-      survey ? [{ survey, source: view.column(survey.name) }] : [],
-    );
+    const places = this.#plain.map((index) => view.indexOf(names[index]));
+    const readPlain = view.matrix && matrixReader(view.matrix, places, this.#plain);
+    const surveyed = Array.from(this.#surveys, ([name, survey]) => ({ survey, source: view.column(name) }));
     return (span) => {
       this.#rows += span.count;
       const block = readPlain?.(span) ?? { rows: span.count, matrices: [] };
@@ -67,6 +69,7 @@ export class TableSurvey {
 
   #countMissing({ matrices, entries }: Block): void {
     for (const { features, values } of entries ? [entries] : matrices) {
+      if (!values.includes(Number.NaN)) continue;
       for (let at = 0; at < values.length; at++) {
         if (Number.isNaN(values[at])) this.#missing[features[at % features.length]]++;
       }
@@ -75,27 +78,29 @@ export class TableSurvey {
 
   /** Whether the column has had a missing value so far. */
   hasMissing(name: string): boolean {
-    return this.#surveys.some((survey) => survey?.name === name && survey.hasMissing);
+    return this.#surveys.get(name)?.hasMissing ?? false;
   }
 
   async countWords(job: Job): Promise<void> {
-    for (const survey of this.#surveys) {
-      if (survey?.hasUnreadTexts) await job.timed("convert", () => survey.countWords(job));
+    for (const survey of this.#surveys.values()) {
+      if (survey.hasUnreadTexts) await job.timed("convert", () => survey.countWords(job));
     }
   }
 
   #plainColumn(name: string, index: number): Surveyed {
     const missing = this.#missing[index];
-    const { previous } = this.#selection.known(name);
-    const column = { name, type: "number" as const, ...previous, ...(missing > 0 && { optional: true }) };
+    const column: SchemaColumn = { name, type: "number" };
+    if (missing > 0 || this.#selection.known(name).previous?.optional) column.optional = true;
     return { column, series: [index], warnings: [], useless: missing === this.#rows ? "empty" : undefined };
   }
 
   /** The columns to train on, and what the caller should know about the rest. */
   async finish(job: Job): Promise<{ kept: Surveyed[]; warnings: Warning[] }> {
     const all: Surveyed[] = [];
-    for (const [index, name] of this.#selection.names.entries()) {
-      const survey = this.#surveys[index];
+    const { names } = this.#selection;
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index];
+      const survey = this.#surveys.get(name);
       all.push(survey ? await survey.finish(job) : this.#plainColumn(name, index));
       if (survey || index % 4096 === 0) await job.breathe();
     }
@@ -106,7 +111,9 @@ export class TableSurvey {
       for (const one of all)
         if (one.useless === "id" && one.column.type === "number") one.useless = undefined;
     }
-    const warnings = all.flatMap((one) => (one.useless ? [uselessWarning(one, isKept(one))] : one.warnings));
+    const warnings: Warning[] = [];
+    for (const one of all)
+      warnings.push(...(one.useless ? [uselessWarning(one, isKept(one))] : one.warnings));
     const kept = all.filter(isKept);
     if (kept.length === 0) {
       const { message, column } = warnings[0];

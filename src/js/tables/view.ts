@@ -39,12 +39,16 @@ function createView(
   const named = typeof header !== "number";
   const names = named ? header : Array.from({ length: header }, (_, index) => `f${index}`);
   const places = new Map<string, number>();
-  names.forEach((name, index) => {
-    if (places.has(name)) refuse(`The table has two columns named ${show(name)}.`, { column: name });
-    places.set(name, index);
-  });
-  const indexOf = (name: string): number => places.get(name) ?? -1;
-  const column = (name: string) => (places.has(name) ? columnAt(indexOf(name)) : undefined);
+  for (let index = 0; named && index < names.length; index++) {
+    const column = names[index];
+    if (places.has(column)) refuse(`The table has two columns named ${show(column)}.`, { column });
+    places.set(column, index);
+  }
+  const indexOf = (name: string): number => {
+    const index = named ? places.get(name) : Number(name.slice(1));
+    return index !== undefined && names[index] === name ? index : -1;
+  };
+  const column = (name: string) => (indexOf(name) < 0 ? undefined : columnAt(indexOf(name)));
   return { rows, names, named, indexOf, column };
 }
 

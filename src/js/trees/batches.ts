@@ -39,6 +39,8 @@ export interface Layout {
   /** Whether the features were listed. Other columns then do not matter, and objects may lack any key. */
   listed: boolean;
   features: readonly string[];
+  /** The columns of the target, weight and group. */
+  roles: readonly string[];
   /** Objects may lack the key of a column that has had missing values. */
   hasMissing(name: string): boolean;
 }
@@ -56,6 +58,8 @@ export function checkLayout({ view, span }: Batch, names: readonly string[], lay
   const lacking = layout.features.find(
     (name) => !present.has(name) && !(view.records && layout.hasMissing(name)),
   );
+  const role = view.records ? undefined : layout.roles.find((name) => !present.has(name));
+  if (role !== undefined) refuse(`has no ${show(role)}`, role);
   if (lacking !== undefined) refuse(`has no ${show(lacking)}${hint}`, lacking);
   const extra = layout.listed ? undefined : names.find((name) => !layout.all.has(name));
   if (extra !== undefined) refuse(`has ${show(extra)}, which the first has not${hint}`, extra);

@@ -56,12 +56,13 @@ function planFeatures(kept: Surveyed[]): { kinds: Uint8Array; sources: Uint32Arr
   const sources = new Uint32Array(total).fill(LARGEST_COUNT);
   let first = 0;
   for (const { column, series } of kept) {
-    const end = first + featureCount(column);
     if (column.type !== "text") {
-      kinds.fill(CALENDAR, first, end)[first] = column.categories ? CATEGORY : NUMBER;
-      sources.set(column.categories ? [column.categories.length] : series, first);
+      for (let part = 0; part < series.length; part++) {
+        kinds[first + part] = part > 0 ? CALENDAR : column.categories ? CATEGORY : NUMBER;
+        sources[first + part] = column.categories?.length ?? series[part];
+      }
     }
-    first = end;
+    first += featureCount(column);
   }
   return { kinds, sources };
 }
@@ -138,10 +139,11 @@ async function readFirst(job: Job, plan: BuildPlan): Promise<FirstReading> {
       await job.call("check_table", { rows: span.count, cells });
       const survey = new TableSurvey(view, selection, { maxCategories, text });
       const layout = {
-        all: new Set([...names, ...roleNames(options)]),
+        all: new Set(batched ? names.concat(roleNames(options)) : []),
         isMatrix: matrix !== undefined,
         listed: options.features !== undefined,
         features: selection.names,
+        roles: roleNames(options),
         hasMissing: (name: string) => survey.hasMissing(name),
       };
       begun = { layout, survey };
