@@ -95,7 +95,7 @@ export class Sample {
   }
 
   /** Visits each value with the number of its cells. */
-  forEach(visit: (cell: Cell, count: number) => void): void {
+  replay(visit: (cell: Cell, count: number) => void): void {
     for (const cell of this.#others) visit(cell, 1);
     for (const [cell, { count }] of this.#strings) visit(cell, count);
   }

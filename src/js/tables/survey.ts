@@ -122,7 +122,7 @@ export class ColumnSurvey {
     this.#type = type;
     this.#mixed = mixed;
     if (type === "category" || type === "text") {
-      this.#sample.forEach((cell, count) => this.#addLevel(readLevel(cell, this.name), cell, count));
+      this.#sample.replay((cell, count) => this.#addLevel(readLevel(cell, this.name), cell, count));
     }
     return type;
   }
