@@ -30,6 +30,7 @@ test("the task follows from the target, and classes are sorted and as given", as
     [(y, i) => (y > 3 ? [1, "1"][i % 2] : 0), {}, [0, rows.findIndex(({ y }) => y > 3) % 2 ? "1" : 1]],
     [(y) => (y > 4 ? 10 : y > 2 ? 2 : -1), { task: "classification" }, [-1, 2, 10]],
     [(y) => (y > 4 ? 10 : y > 2 ? 2 : -1), { loss: "log" }, [-1, 2, 10]],
+    [(y) => (y > 4 ? 10 : y > 2 ? 2 : -1), { types: { y: "category" } }, [-1, 2, 10]],
     [(y) => y > 3, { task: "regression" }, undefined],
     [(y) => Number(y > 3), { loss: "poisson" }, undefined],
   ];

@@ -92,3 +92,12 @@ test("the report holds the options as resolved, and the time of each phase", asy
   assert.deepEqual([task, loss, rounds, bins], ["regression", "squared", 3, 255]);
   assert.ok(learningRate > 0 && l2 >= 0 && report.peakBytes > 0 && report.phases.convert > 0);
 });
+
+test("a job keeps the options that it was called with", async () => {
+  const options = { target: "y" };
+  const jobs = [1, 2, 3].map((rounds) => trainBoostedTrees(rows, Object.assign(options, { rounds })));
+  assert.deepEqual(
+    (await Promise.all(jobs)).map(({ treeCount }) => treeCount),
+    [1, 2, 3],
+  );
+});

@@ -1,5 +1,5 @@
 import type { Cell, ColumnType } from "../types.js";
-import { gather } from "./span.js";
+import { gather, type Span } from "./span.js";
 import type { ColumnView } from "./view.js";
 
 interface ArrowType {
@@ -32,6 +32,8 @@ const [INT, FLOAT, DECIMAL, DATE, TIMESTAMP] = [2, 3, 7, 8, 10];
 
 type Decoder = (values: Chunk["values"], index: number) => Cell;
 
+const asStored: Decoder = (values, index) => values[index];
+
 /** The libraries' getters differ on these types, and may refuse 64-bit values, so we read the buffers. */
 function decoderOf({
   typeId,
@@ -40,7 +42,7 @@ function decoderOf({
   scale = 0,
   unit = 1,
 }: ArrowType): Decoder | undefined {
-  if (typeId === INT || (typeId === FLOAT && precision)) return (values, index) => values[index];
+  if (typeId === INT || (typeId === FLOAT && precision)) return asStored;
   if (typeId === TIMESTAMP) {
     if (unit === 0) return (values, index) => Number(values[index]) * 1000;
     const perMillisecond = 1000 ** (unit - 1);
@@ -67,13 +69,22 @@ export function viewArrowColumn(column: ArrowColumn): ColumnView {
   const decode = decoderOf(column.type);
   const chunks = column.data;
   let [current, first] = [0, 0];
-  const read = (row: number): Cell => {
-    if (!decode) return column.get(row);
+  const seek = (row: number): Chunk => {
     while (row < first) first -= chunks[--current].length;
     while (row >= first + chunks[current].length) first += chunks[current++].length;
-    const chunk = chunks[current];
+    return chunks[current];
+  };
+  const read = (row: number): Cell => {
+    if (!decode) return column.get(row);
+    const chunk = seek(row);
     const valid = !chunk.nullCount || (chunk.getValid ?? chunk.isValid)?.call(chunk, row - first);
     return valid ? decode(chunk.values, row - first) : null;
   };
-  return { type: declaredType(column.type), cells: (span) => gather(span, read) };
+  const cells = (span: Span): ArrayLike<Cell> => {
+    const chunk = decode === asStored && span.count > 0 && !span.picks && seek(span.start);
+    const end = span.start - first + span.count;
+    if (!chunk || chunk.nullCount || end > chunk.length) return gather(span, read);
+    return chunk.values.subarray(end - span.count, end);
+  };
+  return { type: declaredType(column.type), cells };
 }

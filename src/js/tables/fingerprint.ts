@@ -1,8 +1,8 @@
 import type { Cell } from "../types.js";
 import type { Block } from "./block.js";
 import { asLevel } from "./cells.js";
+import type { Labelled } from "./labelled.js";
 import { matrixReader } from "./numeric.js";
-import type { Span } from "./span.js";
 import type { TableView } from "./view.js";
 
 function mix(hash: number, word: number): number {
@@ -37,40 +37,33 @@ function mixCells(start: number, cells: ArrayLike<Cell>): number {
 
 /** Tells whether two readings of some batches gave the same values. Where they are cut does not matter. */
 export class Fingerprint {
-  readonly #hashes = new Map<string | symbol, number>();
-  static readonly #MATRIX = [Symbol(), Symbol()];
-
-  #update(key: string | symbol, step: (hash: number) => number): void {
-    this.#hashes.set(key, step(this.#hashes.get(key) ?? 0));
-  }
-
-  addCells(name: string, cells: ArrayLike<Cell>): void {
-    this.#update(name, (hash) => mixCells(hash, cells));
-  }
+  readonly #columns = new Map<string, number>();
+  readonly #rest = { values: 0, indices: 0, targets: 0, weights: 0, groups: 0 };
 
   #addBlock({ matrices, entries }: Block): void {
-    const [values, places] = Fingerprint.#MATRIX;
-    for (const part of entries ? [entries] : matrices)
-      this.#update(values, (hash) => mixArray(hash, part.values));
-    if (entries) this.#update(places, (hash) => mixArray(hash, entries.features));
+    const rest = this.#rest;
+    for (const { values } of entries ? [entries] : matrices) rest.values = mixArray(rest.values, values);
+    if (entries) rest.indices = mixArray(rest.indices, entries.features);
   }
 
-  open(view: TableView, names: readonly string[]): (span: Span) => void {
-    if (view.matrix) {
-      const read = matrixReader(view.matrix, names.map(view.indexOf), [...names.keys()]);
-      return (span) => this.#addBlock(read(span));
-    }
-    const sources = names.map((name) => view.column(name));
-    return (span) => {
-      for (const [index, source] of sources.entries()) this.addCells(names[index], source?.cells(span) ?? []);
+  /** Gives what adds rows of `view`, whose features are `names`. */
+  open(view: TableView, names: readonly string[]): (rows: Labelled) => void {
+    const readMatrix = view.matrix && matrixReader(view.matrix, names.map(view.indexOf), [...names.keys()]);
+    const sources = readMatrix ? [] : names.map((name) => ({ name, source: view.column(name) }));
+    return (rows) => {
+      for (const role of ["targets", "weights", "groups"] as const) {
+        this.#rest[role] = mixCells(this.#rest[role], rows[role] ?? []);
+      }
+      if (readMatrix) this.#addBlock(readMatrix(rows.span));
+      for (const { name, source } of sources) {
+        this.#columns.set(name, mixCells(this.#columns.get(name) ?? 0, source?.cells(rows.span) ?? []));
+      }
     };
   }
 
   /** What differs from `other`, if anything does: a column, where that is known. */
   difference(other: Fingerprint): { column?: string } | undefined {
-    for (const [key, hash] of this.#hashes) {
-      if (other.#hashes.get(key) !== hash) return typeof key === "string" ? { column: key } : {};
-    }
-    return undefined;
+    for (const [column, hash] of this.#columns) if (other.#columns.get(column) !== hash) return { column };
+    return JSON.stringify(this.#rest) === JSON.stringify(other.#rest) ? undefined : {};
   }
 }

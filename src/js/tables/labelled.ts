@@ -1,7 +1,7 @@
 // The rows that count: those with a target and some weight.
 
 import { CoppiceError, show } from "../errors.js";
-import type { Cell, Column } from "../types.js";
+import type { Cell, Column, ColumnType } from "../types.js";
 import { isBlank } from "./infer.js";
 import { isNumberArray } from "./matrix.js";
 import { numberValues } from "./numeric.js";
@@ -24,6 +24,8 @@ export interface Batch {
 
 export interface Labelled {
   span: Span;
+  /** The type that the caller or the table states for the target. */
+  targetType?: ColumnType;
   targets: ArrayLike<Cell>;
   weights?: Float64Array;
   groups?: ArrayLike<Cell>;
@@ -60,8 +62,15 @@ function roleReader({ view, span }: Batch, role: keyof Roles, source: string | C
 }
 
 /** Gives the rows of a span that count. Whatever else a row of weight 0 holds is never read. */
-export function labelledReader(batch: Batch, roles: Roles): (span: Span) => Labelled {
-  const readTargets = roleReader(batch, "target", roles.target);
+export function labelledReader(
+  batch: Batch,
+  roles: Roles & { types?: Record<string, ColumnType> },
+): (span: Span) => Labelled {
+  const { target, types = {} } = roles;
+  const statedType = (name: string) =>
+    Object.hasOwn(types, name) ? types[name] : batch.view.column(name)?.type;
+  const targetType = typeof target === "string" ? statedType(target) : undefined;
+  const readTargets = roleReader(batch, "target", target);
   const [readWeights, readGroups] = (["weight", "group"] as const).map((role) =>
     roles[role] === undefined ? undefined : roleReader(batch, role, roles[role]),
   );
@@ -97,6 +106,7 @@ export function labelledReader(batch: Batch, roles: Roles): (span: Span) => Labe
     const span = without(whole, dropped);
     return {
       span,
+      targetType,
       targets: span === whole ? targets : readTargets(span),
       weights:
         weights && new Float64Array(span === whole ? weights : numberValues(readWeights(span), column, span)),

@@ -16,22 +16,25 @@ export interface Outcomes extends Target {
 export class OutcomeReader {
   rows = 0;
   readonly #roles: Roles;
-  readonly #target: TargetReader;
+  readonly #expected: Expected;
   readonly #weights = new Growing(Float64Array);
   readonly #groups = new Growing(Uint32Array);
   readonly #queries = new Map<string, number>();
+  #target?: TargetReader;
   #unlabelled = 0;
   #firstUnlabelled?: number;
 
   constructor(roles: Roles, expected: Expected) {
     this.#roles = roles;
-    this.#target = new TargetReader(roleName(roles, "target"), expected);
+    this.#expected = expected;
   }
 
-  add({ span, targets, weights, groups, unlabelled }: Labelled): void {
+  add({ span, targetType, targets, weights, groups, unlabelled }: Labelled): void {
     this.rows += span.count;
     this.#unlabelled += unlabelled.length;
     this.#firstUnlabelled ??= unlabelled[0];
+    const task = this.#expected.task ?? (targetType === "category" ? "classification" : undefined);
+    this.#target ??= new TargetReader(roleName(this.#roles, "target"), { ...this.#expected, task });
     this.#target.add(targets, span);
     if (weights) this.#weights.extend(span.count).set(weights);
     if (groups) this.#addGroups(groups, span);
@@ -61,7 +64,7 @@ export class OutcomeReader {
   finish(): Outcomes {
     const { weight, group } = this.#roles;
     const column = roleName(this.#roles, "target");
-    if (this.rows === 0) {
+    if (!this.#target || this.rows === 0) {
       const message = `No row has a value for the target ${show(column)}${weight === undefined ? "" : " and a weight above 0"}.`;
       throw new CoppiceError("INVALID_DATA", message, { column });
     }

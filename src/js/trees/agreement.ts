@@ -19,10 +19,10 @@ const LOSSES_WITH_METRIC = ["huber", "quantile", "poisson", "tweedie"];
 export const taskOfLoss = (loss: string): Task =>
   loss === "log" ? "classification" : loss === "lambdarank" ? "ranking" : "regression";
 
-/** The options with the loss that `continueFrom` was trained for. */
+/** A copy of the options, which the caller may change while the job waits, with the loss of `continueFrom`. */
 export function inheritLoss<T extends TrainOptions>(options: T): T {
   const model = options.continueFrom;
-  if (!model) return options;
+  if (!model) return { ...options };
   const { kind, loss, schema } = treeModelParts(model);
   if (kind !== "boosted") refuseMisfit(`it is a ${kind}, and only boosted trees can be continued`);
   if (schema.imported) refuseMisfit("it was imported, and only a model trained here can be continued");

@@ -4,7 +4,7 @@ import { CoppiceError, show } from "../errors.js";
 import { MAX_FEATURES } from "../limits.js";
 import { createEncoder } from "../tables/encode.js";
 import { Fingerprint } from "../tables/fingerprint.js";
-import { type Batch, checkLengths, type Labelled, labelledReader, roleName } from "../tables/labelled.js";
+import { type Batch, checkLengths, type Labelled, labelledReader } from "../tables/labelled.js";
 import { OutcomeReader, type Outcomes } from "../tables/outcomes.js";
 import { featureCount, type Schema } from "../tables/schema.js";
 import { columnNames, roleNames, selectColumns } from "../tables/selection.js";
@@ -93,17 +93,13 @@ class Reading {
     read: (rows: Labelled) => T,
   ) {
     const { options } = this.#plan;
-    const { fingerprint } = this;
     const readLabelled = labelledReader(batch, options);
-    const addFeatures = fingerprint?.open(batch.view, step.features);
+    const addToFingerprint = this.fingerprint?.open(batch.view, step.features);
     const total = step.total ?? this.rows + batch.span.count;
     yield* readPieces(this.#job, batch, (span: Span) => {
       const rows = readLabelled(span);
       const result = read(rows);
-      addFeatures?.(rows.span);
-      fingerprint?.addCells(roleName(options, "target"), rows.targets);
-      fingerprint?.addCells(roleName(options, "weight"), rows.weights ?? []);
-      fingerprint?.addCells(roleName(options, "group"), rows.groups ?? []);
+      addToFingerprint?.(rows);
       this.rows += span.count;
       this.#job.progress({ phase: step.phase, done: this.rows, total });
       return result;

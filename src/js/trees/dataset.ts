@@ -112,10 +112,13 @@ export async function prepareDataset(
   if (Symbol.asyncIterator in Object(data)) {
     throw new CoppiceError("INVALID_DATA", "Batches are read twice, so pass a function that returns them.");
   }
-  const expected = { task: impliedTask(options) };
-  const source = typeof data === "function" ? data : filledBatchOf(data);
-  return runJob(options, async (job) => {
-    const { rows, ...head } = await buildDataset(job, { source, options, expected });
+  const plan = {
+    options: { ...options },
+    expected: { task: impliedTask(options) },
+    source: typeof data === "function" ? data : filledBatchOf(data),
+  };
+  return runJob(plan.options, async (job) => {
+    const { rows, ...head } = await buildDataset(job, plan);
     const { file, columns } = await job.call<{ file: Uint8Array; columns: StoredColumns }>("save_dataset", {
       head: encodeHead(head),
     });

@@ -20,8 +20,10 @@ export function checkRows(rows: number): void {
 
 /** All the rows of a table that is within the limits. */
 export function batchOf(table: Table, absentEntry?: number): Batch {
+  const { shape, format, save } = (table ?? {}) as { shape?: number[]; format?: unknown; save?: unknown };
+  if (typeof save === "function")
+    throw new CoppiceError("INVALID_DATA", "Expected a table, not a dataset or a model.");
   // A view lists its columns, so a matrix's stated width is checked first.
-  const { shape, format } = (table ?? {}) as { shape?: number[]; format?: unknown };
   if (typeof format === "string" && Number.isInteger(shape?.[1])) {
     checkWidth(Number(shape?.[1]));
     checkRows(Number(shape?.[0]) || 0);
