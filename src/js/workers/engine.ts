@@ -38,6 +38,12 @@ function reserveSharedMemory(): Omit<Engine, "bindings"> | undefined {
   return undefined;
 }
 
+const nextMessage = <T>(port: MessagePort): Promise<T> =>
+  new Promise((resolve, reject) => {
+    port.onmessage = ({ data }) => resolve(data);
+    port.onmessageerror = () => reject(new Error("the shared memory could not be passed on"));
+  });
+
 /** Starts the rayon pool, with a thread behind each port. Undefined if the runtime refuses shared memory. */
 export async function startShared(
   module: WebAssembly.Module,
@@ -50,11 +56,12 @@ export async function startShared(
   running = shared;
   const builder: shared.wbg_rayon_PoolBuilder = await shared.initThreadPool(ports.length);
   const invitation: Invitation = { module, memory: reserved.memory, receiver: builder.receiver() };
-  const invite = (port: MessagePort) =>
-    new Promise((joined) => {
-      port.onmessage = joined;
-      port.postMessage(invitation);
-    });
+  async function invite(port: MessagePort): Promise<void> {
+    // The pool thread speaks first: Firefox loses a memory sent while the ports are still changing hands.
+    await nextMessage(port);
+    port.postMessage(invitation);
+    await nextMessage(port);
+  }
   await Promise.all(ports.map(invite));
   builder.build();
   // The receiver points into the builder, so no finalizer may free it.
@@ -63,12 +70,11 @@ export async function startShared(
 
 /** Serves the pool until the worker is stopped. */
 export async function joinPool(port: MessagePort): Promise<void> {
-  const { module, memory, receiver } = await new Promise<Invitation>((resolve) => {
-    port.onmessage = ({ data }) => resolve(data);
-  });
+  port.postMessage("listening");
+  const { module, memory, receiver } = await nextMessage<Invitation>(port);
   shared.initSync({ module, memory });
   running = shared;
-  port.postMessage(undefined);
+  port.postMessage("joined");
   shared.wbg_rayon_start_worker(receiver);
 }
 

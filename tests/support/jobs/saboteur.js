@@ -1,0 +1,84 @@
+// Injects faults from outside the package, by running a script in each worker before the package's own.
+
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Runs in a worker. Wasm reads the clock as it works, and here that reading executes `unreachable`. */
+function trapInWasm(port, onlyInPool) {
+  const unreachable = "AGFzbQEAAAABBAFgAAADAgEABwUBAWYAAAoFAQMAAAs=";
+  const bytes = Uint8Array.from(atob(unreachable), (character) => character.charCodeAt(0));
+  const trap = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.f;
+  let armed = !onlyInPool;
+  port.addEventListener("message", ({ data }) => {
+    armed ||= data.type === "join";
+  });
+  const now = performance.now.bind(performance);
+  performance.now = () => (armed && new Error().stack.includes("wasm-function") ? trap() : now());
+}
+
+/** Runs in a worker. Shared memory cannot grow past `pages`, and either says so or does not. */
+function limitMemory(_port, { pages, refuse }) {
+  WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, [limits]) {
+      if (refuse && limits.maximum > pages) throw new RangeError("could not allocate memory");
+      return new Memory({ ...limits, maximum: Math.min(limits.maximum, pages) });
+    },
+  });
+}
+
+const script = (action, setting) =>
+  `(${action})(globalThis.importScripts ? self : require("node:worker_threads").parentPort, ${JSON.stringify(setting)});`;
+
+export const FAULTS = {
+  none: "",
+  trap: script(trapInWasm, false),
+  trapInPool: script(trapInWasm, true),
+  failedAllocation: (pages) => script(limitMemory, { pages }),
+  refusedMemory: (pages) => script(limitMemory, { pages, refuse: true }),
+};
+
+let prelude = FAULTS.none;
+
+/** The workers that nobody has stopped, oldest first: a coordinator, then its pool. */
+export const living = new Set();
+export const counts = { started: 0 };
+
+function watched(Worker, withPrelude) {
+  return class extends Worker {
+    constructor(source, options) {
+      super(...(prelude ? withPrelude(source, options) : [source, options]));
+      living.add(this);
+      counts.started++;
+    }
+
+    terminate() {
+      living.delete(this);
+      return super.terminate();
+    }
+  };
+}
+
+if (globalThis.document) {
+  const blob = (url) =>
+    URL.createObjectURL(new Blob([prelude, `importScripts("${url}")`], { type: "text/javascript" }));
+  globalThis.Worker = watched(Worker, (url) => [blob(url)]);
+} else {
+  const { default: threads } = await import("node:worker_threads");
+  threads.Worker = watched(threads.Worker, (source, options) => [prelude + source, options]);
+  (await import("node:module")).syncBuiltinESMExports();
+}
+
+/** Kills a worker behind the package's back: 0 is the coordinator, and -1 the last of the pool. */
+export function kill(index) {
+  const worker = [...living].at(index);
+  // The worker stays in `living` until the package has noticed, and stopped it too.
+  if (worker) Object.getPrototypeOf(worker.constructor).prototype.terminate.call(worker);
+}
+
+/** Ends the warm workers, so that the next job starts new ones, which run `fault` first. */
+export async function restartWith(fault) {
+  prelude = fault;
+  while (living.size > 0) {
+    kill(0);
+    await sleep(10);
+  }
+}
