@@ -1,0 +1,25 @@
+import type { CsvOptions } from "coppice/csv";
+import type { Problem } from "../store.js";
+
+/** The reader's messages name, in quotes, the option that would settle them. */
+const ANSWERS: [option: keyof CsvOptions, label: string, value: string][] = [
+  ["encoding", "Western (Excel)", "windows-1252"],
+  ["encoding", "UTF-16", "utf-16le"],
+  ["encoding", "Central European", "windows-1250"],
+  ["encoding", "Cyrillic", "windows-1251"],
+  ["encoding", "Japanese", "shift_jis"],
+  ["encoding", "Chinese", "gb18030"],
+  ["encoding", "Korean", "euc-kr"],
+  ["dateOrder", "Day first", "dmy"],
+  ["dateOrder", "Month first", "mdy"],
+  ["decimal", "Decimal point (1.5)", "."],
+  ["decimal", "Decimal comma (1,5)", ","],
+];
+
+/** Offers to read a file again with each answer to what made it ambiguous. */
+export const readingChoices =
+  (csv: CsvOptions, retry: (csv: CsvOptions) => void) =>
+  (message: string): Problem["choices"] =>
+    ANSWERS.filter(([option, , value]) => message.includes(`"${option}"`) && csv[option] !== value).map(
+      ([option, label, value]) => ({ label, run: () => retry({ ...csv, [option]: value }) }),
+    );

@@ -1,0 +1,94 @@
+import type { Progress, Report, TopicModel, TreeModel } from "coppice";
+import type { CsvOptions, Frame } from "coppice/csv";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Sample } from "./samples.js";
+import { DEFAULTS, type Settings } from "./settings.js";
+import type { Assessment } from "./tables/assess.js";
+
+export interface Data {
+  name: string;
+  /** Kept, so that it can be read again with other types. */
+  file: Blob;
+  csv: CsvOptions;
+  frame: Frame;
+  sample?: Sample;
+}
+
+/** What a model was trained on, and how. Later changes to the data or the settings do not reach it. */
+export interface Origin {
+  frame: Frame;
+  settings: Settings;
+}
+
+interface AnyResult {
+  /** Differs for every model that the page has had. */
+  id: number;
+  name: string;
+  report?: Report;
+}
+
+export interface TreeResult extends AnyResult {
+  kind: "trees";
+  model: TreeModel;
+  origin?: Origin & Assessment;
+}
+
+export interface TopicResult extends AnyResult {
+  kind: "topics";
+  model: TopicModel;
+  /** The user's name for each topic, or "". */
+  names: string[];
+  coherence?: number[];
+  origin?: Origin & { mixtures: Float64Array };
+}
+
+export type Result = TreeResult | TopicResult;
+
+export interface Busy {
+  label: string;
+  cancel(): void;
+  /** Present while training. */
+  stop?(): void;
+  /** Every report so far. */
+  steps: Progress[];
+}
+
+export interface Problem {
+  title: string;
+  message: string;
+  choices: { label: string; run(): void }[];
+}
+
+export type Tab = "data" | "score" | "explain" | "topics" | "try" | "take" | "hood";
+
+export interface State {
+  data?: Data;
+  settings: Settings;
+  result?: Result;
+  busy?: Busy;
+  problem?: Problem;
+  tab: Tab;
+  /** The name of the model that this browser has kept. */
+  kept?: string;
+}
+
+export let state: State = { settings: DEFAULTS, tab: "data" };
+const listeners = new Set<(state: State) => void>();
+
+export function update(change: Partial<State>): void {
+  state = { ...state, ...change };
+  for (const listener of listeners) listener(state);
+}
+
+export function subscribe(listener: (state: State) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const changeSettings = (change: Partial<Settings>): void => update({ settings: { ...state.settings, ...change } });
+
+export function useStore(): State {
+  const [, setSeen] = useState(state);
+  useLayoutEffect(() => subscribe(setSeen), []);
+  return state;
+}

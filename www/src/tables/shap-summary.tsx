@@ -1,0 +1,76 @@
+import { dot, ruleX } from "@observablehq/plot";
+import { type Label, predictTable, type TreeModel } from "coppice";
+import type { Column, Frame } from "coppice/csv";
+import { cellText, clip, isMissing, signed } from "../format.js";
+import { largest } from "../largest.js";
+import { Chart, INK, Legend } from "../ui/chart.js";
+import { Card } from "../ui/parts.js";
+import { Pending, useAsync } from "../ui/use-async.js";
+import { inSlices } from "../work.js";
+import { useClass } from "./class-picker.js";
+import { effectUnit } from "./units.js";
+
+const ROWS = 150;
+const FEATURES = 10;
+const GOLDEN_RATIO = 0.618034;
+
+/** Row-major. The workers explain each row's predicted class, so one class among many is explained here. */
+async function effectsOf(model: TreeModel, rows: Frame, label: Label | undefined, signal: AbortSignal): Promise<ArrayLike<number>> {
+  if ((model.classes?.length ?? 0) <= 2) return predictTable(model, rows, { output: "contributions", signal });
+  const explain = (row: number) => model.explain(rows.at(row), { label }).contributions.map(({ effect }) => effect);
+  return (await inSlices(rows.length, explain, signal)).flat();
+}
+
+/** Colours each number or date by its rank. */
+function colours(cells: Column): string[] {
+  const values = Array.from(cells, (cell) => (isMissing(cell) || typeof cell === "string" ? Number.NaN : Number(cell)));
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort((a, b) => a - b);
+  return values.map((value) => {
+    const rank = (sorted.indexOf(value) + sorted.lastIndexOf(value) + 1) / 2 / sorted.length;
+    return Number.isNaN(value) ? INK.quiet : `color-mix(in oklab, var(--rust) ${Math.round(100 * rank)}%, var(--sky))`;
+  });
+}
+
+export function ShapSummary({ model, heldOut }: { model: TreeModel; heldOut: Frame }) {
+  const [index, picker] = useClass("Class of the SHAP summary", model.classes);
+  const label = model.classes?.[index];
+  const { features } = model;
+  const { value, error } = useAsync(
+    async (signal) => {
+      const rows = heldOut.take(Array.from({ length: Math.min(ROWS, heldOut.length) }, (_, row) => row));
+      const all = await effectsOf(model, rows, label, signal);
+      const effects = features.map((_, column) => Array.from({ length: rows.length }, (_, row) => all[row * features.length + column]));
+      const sizes = effects.map((column) => column.reduce((sum, effect) => sum + Math.abs(effect), 0));
+      const names = largest(features.length, FEATURES, (column) => sizes[column]).map((column) => features[column].name);
+      const points = names.flatMap((name, place) => {
+        const [cells, column] = [rows.column(name), effects[features.findIndex((feature) => feature.name === name)]];
+        return colours(cells).map((colour, row) => ({
+          effect: column[row],
+          y: place + 0.5 * (((row * GOLDEN_RATIO) % 1) - 0.5),
+          colour,
+          title: `${name}: ${clip(cellText(cells[row]), 40) || "missing"} (${signed(column[row])})`,
+        }));
+      });
+      return { names, points, unit: effectUnit(model, label) };
+    },
+    [label],
+  );
+  const draw = (width: number) => {
+    const { names = [], points = [], unit } = value ?? {};
+    const letters = Math.min(width < 500 ? 14 : 26, Math.max(...names.map(({ length }) => length)));
+    return {
+      marginLeft: 16 + 6.6 * letters,
+      marginTop: 4,
+      x: { label: `effect on ${unit}`, nice: true, ticks: width / 110 },
+      y: { label: null, domain: [names.length - 0.5, -0.5], ticks: names.map((_, place) => place), tickFormat: (place: number) => clip(names[place], letters), tickSize: 0, grid: true },
+      color: { type: "identity" as const },
+      marks: [ruleX([0], { stroke: INK.line }), dot(points, { x: "effect", y: "y", fill: "colour", fillOpacity: 0.75, r: 3, title: "title" })],
+    };
+  };
+  return (
+    <Card title="Which way each column pushes" note="SHAP values. Each dot is a held-out row: to the right, that column raised its prediction." tools={picker}>
+      {value ? <Chart label="SHAP summary" height={50 + 38 * value.names.length} of={[value]} draw={draw} /> : <Pending error={error} />}
+      <Legend items={[["Low value", "var(--sky)"], ["High value", INK.second], ["Category, text or missing", INK.quiet]]} />
+    </Card>
+  );
+}

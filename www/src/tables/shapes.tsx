@@ -1,0 +1,92 @@
+import { areaY, line, ruleY, tickX } from "@observablehq/plot";
+import type { GamModel } from "coppice";
+import type { Frame } from "coppice/csv";
+import { useMemo, useState } from "preact/hooks";
+import { isMissing, signed } from "../format.js";
+import { largest } from "../largest.js";
+import { Chart, INK } from "../ui/chart.js";
+import { Bars, Card } from "../ui/parts.js";
+import { useClass } from "./class-picker.js";
+import { effectUnit } from "./units.js";
+
+type Shape = ReturnType<GamModel["shapes"]>[number];
+
+const SHAPES_A_PAGE = 9;
+const SHOWN_LEVELS = 8;
+const RUG_ROWS = 150;
+
+function Curve({ shape, isDate, frame, domain }: { shape: Shape; isDate: boolean; frame?: Frame; domain: number[] }) {
+  const { feature, edges = [], effects } = shape;
+  if (edges.length === 0) return <p class="note">Its value makes no difference.</p>;
+  const draw = (width: number) => {
+    const [first, last] = [edges[0], edges[edges.length - 1]];
+    const pad = (last - first) / 20 || Math.abs(first) / 10 || 1;
+    const steps = [first - pad, ...edges, last + pad].map((x, at) => ({ x, y: effects[Math.min(at, edges.length)] }));
+    const cells = frame?.column(feature) ?? [];
+    const rug = Array.from({ length: Math.min(RUG_ROWS, cells.length) }, (_, row) => cells[row])
+      .filter((cell) => !isMissing(cell))
+      .map(Number)
+      .filter((x) => x >= first - pad && x <= last + pad);
+    const stepped = { x: "x", y: "y", curve: "step-after" as const };
+    return {
+      marginLeft: 36,
+      marginTop: 8,
+      marginBottom: 32,
+      x: { label: null, type: isDate ? ("utc" as const) : ("linear" as const), ticks: width / 70 },
+      y: { label: null, domain, nice: true, ticks: 4, grid: true },
+      marks: [
+        areaY(steps, { ...stepped, fill: INK.main, fillOpacity: 0.12 }),
+        ruleY([0], { stroke: INK.line }),
+        line(steps, { ...stepped, stroke: INK.main, strokeWidth: 2 }),
+        tickX(rug, { stroke: INK.quiet, strokeOpacity: 0.4, insetTop: 134 }),
+      ],
+    };
+  };
+  return <Chart label={`The effect of ${feature}`} height={180} of={[shape]} draw={draw} />;
+}
+
+function Levels({ labels, effects }: { labels: unknown[]; effects: number[] }) {
+  const shown = largest(effects.length, SHOWN_LEVELS, (at) => Math.abs(effects[at])).sort((a, b) => effects[b] - effects[a]);
+  return <Bars bars={shown.map((at) => ({ label: String(labels[at]), value: effects[at], text: signed(effects[at]) }))} />;
+}
+
+export function Shapes({ model, order, frame }: { model: GamModel; order: string[]; frame?: Frame }) {
+  const [index, picker] = useClass("Class of the shapes", model.classes);
+  const [shown, setShown] = useState(SHAPES_A_PAGE);
+  const label = model.classes?.[index];
+  const shapes = useMemo(() => model.shapes({ label }), [label]);
+  // One scale for all the curves, so that a steeper one matters more.
+  const domain = [0, 0];
+  for (const { edges, word, effects } of shapes) {
+    if (!edges || word !== undefined) continue;
+    domain[0] = Math.min(domain[0], ...effects);
+    domain[1] = Math.max(domain[1], ...effects);
+  }
+  const view = (name: string) => {
+    const own = shapes.filter(({ feature }) => feature === name);
+    const type = model.features.find((feature) => feature.name === name)?.type;
+    if (own.length === 0) return <p class="note">Not used.</p>;
+    if (type === "text") {
+      return <Levels labels={own.map(({ word }) => word)} effects={own.map(({ effects }) => effects[effects.length - 1] - effects[0])} />;
+    }
+    const [shape] = own;
+    return shape.categories ? <Levels labels={shape.categories} effects={shape.effects} /> : <Curve {...{ shape, frame, domain }} isDate={type === "date"} />;
+  };
+  return (
+    <Card title="The whole model, column by column" note={`Add each column's effect to a constant, and you have ${effectUnit(model, label)}.`} tools={picker}>
+      <div class="shapes">
+        {order.slice(0, shown).map((name) => (
+          <div key={name}>
+            <h3>{name}</h3>
+            {view(name)}
+          </div>
+        ))}
+      </div>
+      {shown < order.length && (
+        <button type="button" class="link" onClick={() => setShown(shown + SHAPES_A_PAGE)}>
+          Show more columns
+        </button>
+      )}
+    </Card>
+  );
+}

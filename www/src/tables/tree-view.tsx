@@ -1,0 +1,78 @@
+import type { TreeModel } from "coppice";
+import { useMemo, useState } from "preact/hooks";
+import { cellText, clip, count, plural, signed } from "../format.js";
+import { NumberField } from "../ui/fields.js";
+import { Card, Scroller } from "../ui/parts.js";
+
+type Nodes = ReturnType<TreeModel["tree"]>["nodes"];
+type Split = Extract<Nodes[number], { feature: string }>;
+
+/** Deeper levels open on request, since a tree can have thousands of leaves. */
+const OPEN_LEVELS = 3;
+const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+
+function question({ part, word, threshold, categories }: Split): string {
+  if (categories) return `is ${clip(categories.slice(0, 3).join(", "), 34)}${categories.length > 3 ? ` or ${categories.length - 3} more` : ""}?`;
+  if (threshold === undefined) return "is known?";
+  const whole = Math.floor(threshold);
+  if (word !== undefined) return whole === 0 ? `lacks “${word}”?` : `has “${word}” up to ${plural(whole, "time")}?`;
+  if (part === "time") return `up to ${cellText(new Date(Math.floor(threshold / 6e4) * 6e4))}?`;
+  if (part === "weekday") return whole === 0 ? "is a Sunday?" : `is Sunday to ${WEEKDAYS[whole]}?`;
+  return part ? `${part} ≤ ${whole}?` : `≤ ${Number(threshold.toPrecision(6))}?`;
+}
+
+function Branch({ nodes, at, levels, answer }: { nodes: Nodes; at: number; levels: number; answer?: string }) {
+  const [opened, setOpened] = useState(false);
+  const node = nodes[at];
+  const isSplit = "feature" in node;
+  const isOpen = isSplit && (levels > 0 || opened);
+  const below = opened ? 1 : levels - 1;
+  return (
+    <li>
+      {answer && <span class="answer">{answer}</span>}
+      {isSplit ? (
+        <div class="node">
+          <strong>{clip(node.feature, 24)}</strong> {question(node)}
+          <small>missing: {node.missing === "left" ? "yes" : "no"}</small>
+        </div>
+      ) : (
+        <div class={node.value < 0 ? "node leaf down" : "node leaf"}>
+          <strong>{signed(node.value)}</strong>
+          <small>weight {count(node.cover)}</small>
+        </div>
+      )}
+      {isSplit && !isOpen && (
+        <button type="button" class="chip" aria-label={`Open the branches of ${node.feature}`} onClick={() => setOpened(true)}>
+          +
+        </button>
+      )}
+      {isOpen && (
+        <ul>
+          <Branch nodes={nodes} at={node.left} levels={below} answer="yes" />
+          <Branch nodes={nodes} at={node.right} levels={below} answer="no" />
+        </ul>
+      )}
+    </li>
+  );
+}
+
+export function TreeView({ model }: { model: TreeModel }) {
+  const [wanted, setWanted] = useState<number | undefined>(0);
+  const index = Math.max(0, Math.min(model.treeCount - 1, Math.floor(wanted || 0)));
+  const { nodes, output } = useMemo(() => model.tree(index), [index]);
+  const { classes, treeCount } = model;
+  const aim = classes ? `the score of ${classes[classes.length === 2 ? 1 : output]}` : "the prediction";
+  return (
+    <Card
+      title="One tree"
+      note={`Tree ${index} of ${count(treeCount)}, with ${count((nodes.length + 1) / 2)} leaves. The leaf that a row reaches is added to ${aim}.`}
+      tools={<NumberField label="Tree" placeholder="0" min={0} max={treeCount - 1} value={wanted} onChange={setWanted} />}
+    >
+      <Scroller label="The tree's questions and leaves">
+        <ul class="tree" key={index}>
+          <Branch nodes={nodes} at={0} levels={OPEN_LEVELS} />
+        </ul>
+      </Scroller>
+    </Card>
+  );
+}

@@ -1,0 +1,115 @@
+import { useMemo, useState } from "preact/hooks";
+import { percent } from "../format.js";
+import { largest } from "../largest.js";
+import type { TopicResult } from "../store.js";
+import { Card, Scroller, Warnings } from "../ui/parts.js";
+import { Pending } from "../ui/use-async.js";
+import { Curves } from "../workspace/curves.js";
+import { Documents } from "./documents.js";
+import { layOut, MAP } from "./layout.js";
+import { ShareOver } from "./share-over.js";
+import { nameOf, useTopWords, type Words } from "./summary.js";
+import { WordBars } from "./word-bars.js";
+
+const MAPPED_WORDS = 150;
+const MAPPED_TOPICS = 150;
+
+interface Overview {
+  result: TopicResult;
+  words: Words[];
+  shares: number[];
+  chosen: number;
+  choose(topic: number): void;
+}
+
+function TopicMap({ result, words, shares, chosen, choose }: Overview) {
+  const [topics, bubbles] = useMemo(() => {
+    const mapped = largest(shares.length, MAPPED_TOPICS, (topic) => shares[topic]).sort((a, b) => a - b);
+    return [mapped, layOut(mapped.map((topic) => words[topic]), mapped.map((topic) => shares[topic]))] as const;
+  }, [words]);
+  const share = (part: number, whole: number): string => `${(100 * part) / whole}%`;
+  return (
+    <div class="map" style={{ aspectRatio: `${MAP.width} / ${MAP.height}` }}>
+      {bubbles.map(({ x, y, r }, at) => {
+        const topic = topics[at];
+        const name = `Topic ${topic}: ${nameOf(result, topic, words[topic])}`;
+        const style = { left: share(x, MAP.width), top: share(y, MAP.height), width: share(2 * r, MAP.width) };
+        return (
+          <button key={topic} type="button" style={style} title={name} aria-label={name} aria-pressed={topic === chosen} onClick={() => choose(topic)}>
+            {topic}
+            {r > 30 && <small>{result.names[topic] || words[topic][0]?.word}</small>}
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+function TopicList({ result, words, shares, chosen, choose }: Overview) {
+  const { coherence, names } = result;
+  return (
+    <Scroller label="The topics and their words">
+      <table class="topic-list">
+        <thead>
+          <tr>
+            <th scope="col">Topic</th>
+            <th scope="col">Words</th>
+            <th scope="col" class="numeric">Share</th>
+            {coherence && <th scope="col" class="numeric">Coherence</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {words.map((top, topic) => (
+            <tr key={topic}>
+              <th scope="row">
+                <button type="button" class="chip" aria-pressed={topic === chosen} onClick={() => choose(topic)}>
+                  {topic}
+                </button>{" "}
+                {names[topic]}
+              </th>
+              <td>{top.slice(0, 8).map(({ word }) => word).join(", ")}</td>
+              <td class="numeric">{percent(shares[topic])}</td>
+              {coherence && <td class="numeric">{coherence[topic].toFixed(3)}</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}
+
+export function Topics({ result }: { result: TopicResult }) {
+  const { model, origin, report } = result;
+  const shares = useMemo(() => {
+    const totals = model.topicTotals();
+    const tokens = totals.reduce((sum, total) => sum + total, 0) || 1;
+    return totals.map((total) => total / tokens);
+  }, [model]);
+  const [chosen, choose] = useState(shares.indexOf(Math.max(...shares)));
+  const { value: words, error } = useTopWords(model, MAPPED_WORDS);
+  if (!words) return <Pending error={error} />;
+  const overview = { result, words, shares, chosen, choose };
+  const chooseAndShow = (topic: number): void => {
+    choose(topic);
+    document.querySelector(".word-bars")?.scrollIntoView({ block: "center" });
+  };
+  return (
+    <>
+      <Warnings warnings={report?.warnings} />
+      <Card half title="Topic map" note="Pick a topic. Bigger ones hold more of the text, and neighbours share words.">
+        <TopicMap {...overview} />
+      </Card>
+      <WordBars result={result} topic={chosen} share={shares[chosen]} />
+      {origin && <ShareOver origin={origin} topic={chosen} topics={model.topics} />}
+      {origin && <Documents model={model} origin={origin} topic={chosen} words={words[chosen]} />}
+      <Card title="All topics" note={result.coherence && "Coherence (NPMI) is higher where a topic's top words really turn up together."}>
+        <TopicList {...overview} choose={chooseAndShow} />
+      </Card>
+      {report && (
+        <Card title="How it learned" note={report.finishedEarly ? "Training was stopped early." : "Once the curve is level, more sweeps change little."}>
+          <Curves history={report.history} height={220} />
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import type { Cell, Warning } from "coppice/csv";
+import type { ComponentChildren } from "preact";
+import { cellText, clip } from "../format.js";
+
+interface CardProps {
+  title: string;
+  note?: ComponentChildren;
+  tools?: ComponentChildren;
+  /** Shares its row with another card, where there is room. */
+  half?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Card({ title, note, tools, half, children }: CardProps) {
+  return (
+    <section class={half ? "card half" : "card"} aria-label={title}>
+      <header>
+        <div>
+          <h2>{title}</h2>
+          {note && <p class="note">{note}</p>}
+        </div>
+        {tools && <div class="row tools">{tools}</div>}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Figures({ items }: { items: { label: string; value: string; note?: string }[] }) {
+  return (
+    <dl class="figures">
+      {items.map(({ label, value, note }) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd class="value">{value}</dd>
+          {note && <dd class="note">{note}</dd>}
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export interface Bar {
+  label: ComponentChildren;
+  value: number;
+  text: string;
+  /** A paler bar behind, on the same scale. */
+  behind?: number;
+}
+
+/** With negative values the bars grow both ways from zero. */
+export function Bars({ bars, max }: { bars: Bar[]; max?: number }) {
+  const low = Math.min(0, ...bars.map(({ value }) => value));
+  const span = (max ?? Math.max(0, ...bars.map(({ value, behind = 0 }) => Math.max(value, behind)))) - low || 1;
+  const place = (value: number) => ({
+    left: `${(100 * (Math.min(0, value) - low)) / span}%`,
+    width: `${(100 * Math.abs(value)) / span}%`,
+  });
+  return (
+    <ul class="bars">
+      {bars.map(({ label, value, text, behind }, index) => (
+        <li key={index}>
+          <span class="label">{label}</span>
+          <span class="track">
+            {behind !== undefined && <span class="bar behind" style={place(behind)} />}
+            <span class={value < 0 ? "bar down" : "bar"} style={place(value)} />
+          </span>
+          <span class="amount">{text}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Lets wide content scroll sideways, also by keyboard. */
+export function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must take focus to be scrolled by keyboard.
+    <section class="scroller" tabIndex={0} aria-label={label}>
+      {children}
+    </section>
+  );
+}
+
+export function CellTable({ label, head, rows }: { label: string; head: string[]; rows: Cell[][] }) {
+  const align = head.map((_, c) => (rows.some((row) => typeof row[c] === "number") ? "numeric" : undefined));
+  return (
+    <Scroller label={label}>
+      <table>
+        <thead>
+          <tr>
+            {head.map((name, c) => (
+              <th key={c} scope="col" class={align[c]}>
+                {clip(name, 40)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, r) => (
+            <tr key={r}>
+              {row.map((cell, c) => (
+                <td key={c} class={align[c]}>
+                  {clip(cellText(cell), 70) || <span class="note">–</span>}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}
+
+const SHOWN_WARNINGS = 20;
+
+export function Warnings({ warnings = [] }: { warnings?: Warning[] }) {
+  if (warnings.length === 0) return null;
+  return (
+    <section class="warnings" aria-label="Worth knowing">
+      <h2>Worth knowing</h2>
+      <ul>
+        {warnings.slice(0, SHOWN_WARNINGS).map(({ message }) => (
+          <li key={message}>{message}</li>
+        ))}
+        {warnings.length > SHOWN_WARNINGS && <li>And {warnings.length - SHOWN_WARNINGS} more.</li>}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,28 @@
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../work.js";
+
+interface Outcome<T> {
+  value?: T;
+  error?: string;
+}
+
+/** Computes a value in the background, again whenever one of `of` changes. Until then, the last one stands. */
+export function useAsync<T>(compute: (signal: AbortSignal) => Promise<T>, of: unknown[]): Outcome<T> {
+  const [outcome, setOutcome] = useState<Outcome<T>>({});
+  useEffect(() => {
+    const controller = new AbortController();
+    const settle = (next: Outcome<T>): void => {
+      if (!controller.signal.aborted) setOutcome(next);
+    };
+    compute(controller.signal).then(
+      (value) => settle({ value }),
+      (error) => settle({ error: messageOf(error) }),
+    );
+    return () => controller.abort();
+  }, of);
+  return outcome;
+}
+
+export function Pending({ error }: { error?: string }) {
+  return <p class={error ? "placeholder failed" : "placeholder pending"}>{error ?? "Working it out…"}</p>;
+}

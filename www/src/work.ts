@@ -1,0 +1,62 @@
+// The page does one long thing at a time, and shows its progress or its failure.
+
+import type { Progress } from "coppice";
+import { type Busy, type Problem, state, update } from "./store.js";
+
+export interface Work {
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+  /** Starts the next stage. `stop` lets the user end it early and keep what there is. */
+  stage(label: string, stop?: () => void): void;
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Cancels what was running. Never rejects: a failure becomes the page's problem, titled `failure`. */
+export async function work(
+  label: string,
+  failure: string,
+  run: (work: Work) => Promise<void>,
+  choices: (message: string) => Problem["choices"] = () => [],
+): Promise<void> {
+  state.busy?.cancel();
+  const controller = new AbortController();
+  const { signal } = controller;
+  const cancel = (): void => {
+    controller.abort();
+    update({ busy: undefined });
+  };
+  const show = (change: Partial<Busy>): void => {
+    if (!signal.aborted && state.busy) update({ busy: { ...state.busy, ...change } });
+  };
+  update({ busy: { label, cancel, steps: [] }, problem: undefined });
+  try {
+    await run({
+      signal,
+      onProgress: (progress) => show({ steps: [...(state.busy?.steps ?? []), progress] }),
+      stage: (label, stop) => show({ label, stop, steps: [] }),
+    });
+    if (!signal.aborted) update({ busy: undefined });
+  } catch (error) {
+    const message = messageOf(error);
+    if (!signal.aborted) update({ busy: undefined, problem: { title: failure, message, choices: choices(message) } });
+  }
+}
+
+const SLICE_MS = 25;
+
+export const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
+/** Maps 0 to `count` on the page's thread without freezing it. */
+export async function inSlices<T>(count: number, item: (index: number) => T, signal?: AbortSignal): Promise<T[]> {
+  const items: T[] = [];
+  let rested = performance.now();
+  for (let index = 0; index < count; index++) {
+    items.push(item(index));
+    if (performance.now() - rested < SLICE_MS) continue;
+    await pause();
+    signal?.throwIfAborted();
+    rested = performance.now();
+  }
+  return items;
+}

@@ -1,0 +1,92 @@
+import type { Column, ColumnType } from "coppice/csv";
+import { useMemo, useState } from "preact/hooks";
+import { cellText, clip, count, isMissing, plural } from "../format.js";
+import { changeType } from "../intake/open.js";
+import { COLUMN_TYPES, type Settings } from "../settings.js";
+import { changeSettings, type Data } from "../store.js";
+import { Select } from "../ui/fields.js";
+import { Card, CellTable, Scroller, Warnings } from "../ui/parts.js";
+
+const COLUMNS_A_PAGE = 50;
+const PREVIEW_ROWS = 8;
+
+function profile(cells: Column, type: ColumnType): { missing: number; values: string } {
+  let [missing, low, high] = [0, Infinity, -Infinity];
+  const isMeasure = type === "number" || type === "date";
+  const examples = new Set<string>();
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    if (isMissing(cell)) missing++;
+    else if (isMeasure) {
+      const value = typeof cell === "number" ? cell : (cell as Date).getTime();
+      if (value < low) low = value;
+      if (value > high) high = value;
+    } else if (examples.size < 6 && row < 5000) examples.add(cell as string);
+  }
+  const show = (value: number): string => cellText(type === "date" ? new Date(value) : value);
+  const range = low <= high ? `${show(low)} to ${show(high)}` : "";
+  return { missing, values: isMeasure ? range : clip([...examples].join(", "), 56) };
+}
+
+function ColumnRow({ data, settings, name, type }: { data: Data; settings: Settings; name: string; type: ColumnType }) {
+  const { missing, values } = useMemo(() => profile(data.frame.column(name), type), [data.frame, name]);
+  const { mode, target, text, exclude } = settings;
+  const chosen = name === (mode === "trees" ? target : text);
+  const used = !exclude.includes(name);
+  const toggle = (): void => changeSettings({ exclude: used ? [...exclude, name] : exclude.filter((other) => other !== name) });
+  return (
+    <tr class={mode === "trees" && !used && !chosen ? "left-out" : undefined}>
+      <td>
+        {chosen && <span class="badge">{mode === "trees" ? "target" : "text"}</span>}
+        {!chosen && mode === "trees" && <input type="checkbox" aria-label={`Use ${name}`} checked={used} onChange={toggle} />}
+      </td>
+      <th scope="row">{clip(name, 40)}</th>
+      <td>
+        <Select bare label={`Type of ${name}`} options={COLUMN_TYPES} value={type} onChange={(next) => changeType(data, name, next)} />
+      </td>
+      <td class="note">{values}</td>
+      <td class="numeric">{missing > 0 ? count(missing) : <span class="note">–</span>}</td>
+    </tr>
+  );
+}
+
+export function DataView({ data, settings }: { data: Data; settings: Settings }) {
+  const { frame } = data;
+  const [shown, setShown] = useState(COLUMNS_A_PAGE);
+  const columns = frame.types.slice(0, shown);
+  const rows = Array.from({ length: Math.min(PREVIEW_ROWS, frame.length) }, (_, row) => columns.map(({ name }) => frame.column(name)[row]));
+  const advice = settings.mode === "trees" ? "untick any column that you would not know when predicting" : "pick the text column";
+  return (
+    <>
+      <Warnings warnings={frame.warnings} />
+      <Card title="Columns" note={`Check the types, ${advice}, then press Train.`}>
+        <Scroller label="The columns and their types">
+          <table class="columns">
+            <thead>
+              <tr>
+                {["Use", "Column", "Type", "Values", "Missing"].map((name) => (
+                  <th key={name} scope="col" class={name === "Missing" ? "numeric" : undefined}>
+                    {name}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {columns.map((column) => (
+                <ColumnRow key={column.name} data={data} settings={settings} {...column} />
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+        {shown < frame.types.length && (
+          <button type="button" class="link" onClick={() => setShown(shown + COLUMNS_A_PAGE)}>
+            Show more of the {plural(frame.types.length, "column")}
+          </button>
+        )}
+      </Card>
+      <Card title="First rows">
+        <CellTable label="The first rows of the table" head={columns.map(({ name }) => name)} rows={rows} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { TakeAway } from "../export/take-away.js";
+import { plural } from "../format.js";
+import { type Result, type State, type Tab, update } from "../store.js";
+import { Explain } from "../tables/explain.js";
+import { Score } from "../tables/score.js";
+import { LEARNERS } from "../tables/train.js";
+import { WhatIf } from "../tables/what-if.js";
+import { Topics } from "../topics/topics.js";
+import { TryText } from "../topics/try-text.js";
+import { DataView } from "./data-view.js";
+import { Hood } from "./hood.js";
+import { Live } from "./live.js";
+import { Setup } from "./setup.js";
+
+type Page = [tab: Tab, title: string, view: JSX.Element | undefined];
+
+function pagesOf({ data, settings, result }: State): Page[] {
+  const trees = result?.kind === "trees" ? result : undefined;
+  const topics = result?.kind === "topics" ? result : undefined;
+  const pages: Page[] = data ? [["data", "Data", <DataView data={data} settings={settings} />]] : [];
+  if ((result?.kind ?? settings.mode) === "topics") {
+    pages.push(["topics", "Topics", topics && <Topics result={topics} />], ["try", "Try a text", topics && <TryText result={topics} />]);
+  } else {
+    if (data) pages.push(["score", "Score", trees?.origin && <Score result={trees} assessment={trees.origin} />]);
+    pages.push(["explain", "Explain", trees && <Explain result={trees} />], ["try", "What if", trees && <WhatIf result={trees} />]);
+  }
+  pages.push(["take", "Take it away", result && <TakeAway result={result} />], ["hood", "Under the hood", result && <Hood result={result} />]);
+  return pages;
+}
+
+function describe(result: Result): string {
+  if (result.kind === "topics") return `${plural(result.model.topics, "topic")} over ${plural(result.model.vocabulary.length, "word")}`;
+  const { kind, treeCount, target, features } = result.model;
+  return `${LEARNERS[kind].name} for ${target ?? "an unnamed target"}: ${plural(treeCount, "tree")} on ${plural(features.length, "column")}`;
+}
+
+export function Workspace(state: State) {
+  const { data, settings, result, busy, tab } = state;
+  const heading = useRef<HTMLHeadingElement>(null);
+  const stage = useRef<HTMLDivElement>(null);
+  const isTraining = Boolean(busy?.stop);
+  useEffect(() => heading.current?.focus(), [data?.file]);
+  useEffect(() => {
+    // On a phone the stage is below the settings.
+    if (isTraining && stage.current && stage.current.getBoundingClientRect().top > innerHeight / 2) stage.current.scrollIntoView();
+  }, [isTraining]);
+  const pages = pagesOf(state);
+  const [shown, , view] = pages.find(([name, , page]) => name === tab && page) ?? pages[0];
+
+  return (
+    <div class={data ? "workspace" : "workspace model-only"}>
+      <header class="title">
+        <h1 ref={heading} tabIndex={-1}>
+          {data?.name ?? result?.name}
+        </h1>
+        <p class="note">
+          {data ? `${plural(data.frame.length, "row")} · ${plural(data.frame.types.length, "column")}` : result && describe(result)}
+          {data?.sample && ` · ${data.sample.credit}`}
+        </p>
+      </header>
+      {data && <Setup key={data.name} data={data} settings={settings} disabled={Boolean(busy)} />}
+      <div class="stage" ref={stage}>
+        <nav class="tabs" aria-label="Views">
+          {pages.map(([name, title, page]) => (
+            <button
+              key={name}
+              type="button"
+              aria-current={name === shown && !isTraining}
+              disabled={!page || isTraining}
+              onClick={() => update({ tab: name })}
+            >
+              {title}
+            </button>
+          ))}
+        </nav>
+        <div class="cards" key={isTraining ? "live" : `${shown}${result?.id}`}>
+          {busy && isTraining ? <Live steps={busy.steps} mode={settings.mode} /> : view}
+        </div>
+      </div>
+    </div>
+  );
+}
