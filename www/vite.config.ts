@@ -1,7 +1,10 @@
 import { defineConfig, type Plugin } from "vite";
 import { SAMPLE_FILES } from "./samples/files.js";
 
-const headers = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+const headers = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
 
 /** Makes `samples/NAME.csv` from the dev dependencies. */
 const samples: Plugin = {

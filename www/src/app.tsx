@@ -9,7 +9,8 @@ import { Status } from "./ui/status.js";
 function useWorkspace(wanted: boolean): ComponentType<State> | undefined {
   const [loaded, setLoaded] = useState<{ Workspace: ComponentType<State> }>();
   useEffect(() => {
-    if (wanted) import("./workspace/workspace.js").then(({ Workspace }) => setLoaded({ Workspace }), reportLoadFailure);
+    if (wanted)
+      import("./workspace/workspace.js").then(({ Workspace }) => setLoaded({ Workspace }), reportLoadFailure);
   }, [wanted]);
   return loaded?.Workspace;
 }

@@ -16,15 +16,20 @@ export function number(value: number): string {
 }
 
 export const signed = (value: number): string => (value > 0 ? "+" : "") + number(value);
-export const seconds = (value: number): string => (value < 1 ? `${count(value * 1000)} ms` : `${number(value)} s`);
-export const bytes = (value: number): string => (value < 1e6 ? `${number(value / 1e3)} kB` : `${number(value / 1e6)} MB`);
+export const seconds = (value: number): string =>
+  value < 1 ? `${count(value * 1000)} ms` : `${number(value)} s`;
+export const bytes = (value: number): string =>
+  value < 1e6 ? `${number(value / 1e3)} kB` : `${number(value / 1e6)} MB`;
 export const plural = (n: number, noun: string): string => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
-export const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
-export const isMissing = (cell: Cell): boolean => cell === null || cell === undefined || cell === "" || Number.isNaN(cell);
+export const isMissing = (cell: Cell): boolean =>
+  cell === null || cell === undefined || cell === "" || Number.isNaN(cell);
 
 /** ISO text without the parts that are zero. The package reads it back as UTC. */
-export const isoDate = (date: Date): string => date.toISOString().replace(/(T00:00)?:00\.000Z$|(\.000)?Z$/, "");
+export const isoDate = (date: Date): string =>
+  date.toISOString().replace(/(T00:00)?:00\.000Z$|(\.000)?Z$/, "");
 
 export function cellText(cell: Cell): string {
   if (isMissing(cell)) return "";

@@ -4,7 +4,13 @@ import { update } from "./store.js";
 
 export function reportLoadFailure(): void {
   const choices = [{ label: "Reload", run: () => location.reload() }];
-  update({ problem: { title: "Part of the page did not load", message: "Check your connection, then reload.", choices } });
+  update({
+    problem: {
+      title: "Part of the page did not load",
+      message: "Check your connection, then reload.",
+      choices,
+    },
+  });
 }
 
 export function withActions(use: (actions: typeof import("./intake/open.js")) => unknown): void {

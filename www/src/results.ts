@@ -26,7 +26,9 @@ export function resultOf(model: TreeModel | TopicModel, name: string, kept?: Kep
   const common = { id: ++results, name, report: model.report ?? kept?.report };
   if (model.kind !== "topics") return { ...common, kind: "trees", model };
   const saved = (model.metadata as { topicNames?: unknown[] } | null | undefined)?.topicNames;
-  const names = Array.from({ length: model.topics }, (_, topic) => (typeof saved?.[topic] === "string" ? saved[topic] : ""));
+  const names = Array.from({ length: model.topics }, (_, topic) =>
+    typeof saved?.[topic] === "string" ? saved[topic] : "",
+  );
   return { ...common, kind: "topics", model, names, coherence: model.training?.coherence ?? kept?.coherence };
 }
 
@@ -67,13 +69,21 @@ async function obtain({ frame, name }: Data, settings: Settings, job: Work, kept
   if (settings.mode === "topics") {
     const model = restored?.kind === "topics" ? restored : await trainText(frame, settings, run);
     job.stage("Reading the topics");
-    const mixtures = model.training?.mixtures() ?? (await inferTopics(model, documentsOf(frame, settings.text), { signal, onProgress })).mixtures;
+    const mixtures =
+      model.training?.mixtures() ??
+      (await inferTopics(model, documentsOf(frame, settings.text), { signal, onProgress })).mixtures;
     return { ...resultOf(model, name, kept), origin: { frame, settings, mixtures } } as Result;
   }
   const parts = await split(frame, settings);
-  const model = restored && restored.kind !== "topics" ? restored : await trainTable(parts.training, settings, run, parts.heldOut);
+  const model =
+    restored && restored.kind !== "topics"
+      ? restored
+      : await trainTable(parts.training, settings, run, parts.heldOut);
   job.stage("Scoring the held-out rows");
-  return { ...resultOf(model, name, kept), origin: { frame, settings, ...(await assess(model, parts, settings.target, signal)) } } as Result;
+  return {
+    ...resultOf(model, name, kept),
+    origin: { frame, settings, ...(await assess(model, parts, settings.target, signal)) },
+  } as Result;
 }
 
 /** `kept` is a model that was already trained on this data with these settings. */

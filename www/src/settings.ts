@@ -45,7 +45,16 @@ export const COLUMN_TYPES: ColumnType[] = ["number", "category", "date", "text"]
 /** The part of the URL after `#`, which a browser never sends. It holds what differs from `base`. */
 export function toAddress(sample: string, settings: Settings, base: Settings): string {
   const query = new URLSearchParams({ sample });
-  for (const name of [...NUMBERS, "mode", "learner", "task", "target", "text", "balanced", "phrases"] as const) {
+  for (const name of [
+    ...NUMBERS,
+    "mode",
+    "learner",
+    "task",
+    "target",
+    "text",
+    "balanced",
+    "phrases",
+  ] as const) {
     if (settings[name] !== base[name]) query.set(name, String(settings[name] ?? ""));
   }
   for (const column of settings.exclude) query.append("exclude", column);

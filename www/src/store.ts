@@ -85,7 +85,8 @@ export function subscribe(listener: (state: State) => void): () => void {
   return () => listeners.delete(listener);
 }
 
-export const changeSettings = (change: Partial<Settings>): void => update({ settings: { ...state.settings, ...change } });
+export const changeSettings = (change: Partial<Settings>): void =>
+  update({ settings: { ...state.settings, ...change } });
 
 export function useStore(): State {
   const [, setSeen] = useState(state);

@@ -39,7 +39,8 @@ export async function work(
     if (!signal.aborted) update({ busy: undefined });
   } catch (error) {
     const message = messageOf(error);
-    if (!signal.aborted) update({ busy: undefined, problem: { title: failure, message, choices: choices(message) } });
+    if (!signal.aborted)
+      update({ busy: undefined, problem: { title: failure, message, choices: choices(message) } });
   }
 }
 
@@ -48,7 +49,11 @@ const SLICE_MS = 25;
 export const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
 /** Maps 0 to `count` on the page's thread without freezing it. */
-export async function inSlices<T>(count: number, item: (index: number) => T, signal?: AbortSignal): Promise<T[]> {
+export async function inSlices<T>(
+  count: number,
+  item: (index: number) => T,
+  signal?: AbortSignal,
+): Promise<T[]> {
   const items: T[] = [];
   let rested = performance.now();
   for (let index = 0; index < count; index++) {

@@ -1,20 +1,8 @@
+import { nextTurn } from "../workers/pacing.js";
 import type { CsvOptions } from "./options.js";
 
 const SLICE_MS = 16;
 const PROGRESS_MS = 250;
-
-/** A message, unlike a timer, is not delayed in a background tab. */
-function nextTask(): Promise<void> {
-  if (typeof MessageChannel === "undefined") return new Promise((resolve) => setTimeout(resolve));
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(0);
-  });
-}
 
 /** Shares the caller's thread with the page, and reports progress. */
 export class Pace {
@@ -29,7 +17,7 @@ export class Pace {
   }
 
   async rest(): Promise<void> {
-    await nextTask();
+    await nextTurn();
     this.options.signal?.throwIfAborted();
     this.#rested = performance.now();
   }

@@ -17,11 +17,20 @@ export function fileJourneys() {
     const { page, go, choose, see, card, view, train, download, button } = user;
     const table = rows(80, (i) => [`${MARKUP}${i % 2}</script>`, FORMULAS[i % 4], i, -(i % 2) * 50 - i - 1]);
     await go();
-    await choose("Open a file", `${MARKUP}.csv`, Papa.unparse([[MARKUP, "=head", "__proto__", "y"], ...table]));
+    await choose(
+      "Open a file",
+      `${MARKUP}.csv`,
+      Papa.unparse([[MARKUP, "=head", "__proto__", "y"], ...table]),
+    );
     await see(card("Columns"));
     assert.equal(await page.locator("h1").textContent(), `${MARKUP}.csv`);
     await train("How good is it?");
-    for (const [name, title] of [["Data", "Columns"], ["Explain", "One tree"], ["What if", "The model says"], ["Take it away", "The model"]]) {
+    for (const [name, title] of [
+      ["Data", "Columns"],
+      ["Explain", "One tree"],
+      ["What if", "The model says"],
+      ["Take it away", "The model"],
+    ]) {
       await view(name, title);
       assert.equal(await page.locator("main img").count(), 0);
     }
@@ -29,40 +38,59 @@ export function fileJourneys() {
     assert.doesNotMatch(code, /</);
     const { input } = await runWebCode(code, await download(() => button("Download the model").click()));
     assert.deepEqual(Object.keys(input), [MARKUP, "=head", "__proto__"]);
-    const [head, ...written] = Papa.parse((await download(() => button("For this data").click())).toString()).data;
+    const [head, ...written] = Papa.parse(
+      (await download(() => button("For this data").click())).toString(),
+    ).data;
     assert.equal(head[1], "'=head");
-    assert.deepEqual(written.slice(0, 4).map((row) => [row[1], row[3]]), FORMULAS.map((formula, i) => [`'${formula}`, String(table[i][3])]));
+    assert.deepEqual(
+      written.slice(0, 4).map((row) => [row[1], row[3]]),
+      FORMULAS.map((formula, i) => [`'${formula}`, String(table[i][3])]),
+    );
     assert.equal(await page.evaluate(() => window.ran), undefined);
   });
 
-  journey("a dropped Excel export leads to choices of encoding and date order", async ({ page, go, button, see, card, inspect }) => {
-    const text = `Umsätze\n\nTag;Stadt;PLZ;Preis\n${rows(12, (i) => `0${1 + (i % 9)}/10/2024;Köln;${50667 + i};${i},5`).join("\n")}`;
-    await go();
-    const dataTransfer = await page.evaluateHandle((bytes) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], "umsatz.csv"));
-      return transfer;
-    }, Array.from(Buffer.from(text, "latin1")));
-    await page.dispatchEvent("body", "drop", { dataTransfer });
-    await button("Western (Excel)").waitFor();
-    await inspect("encoding");
-    await button("Western (Excel)").click();
-    await button("Day first").click();
-    await see(card("Columns"));
-    assert.deepEqual((await card("First rows").locator("td").allTextContents()).slice(0, 4), ["2024-10-01", "Köln", "50667", "0.5"]);
-    assert.match(await card("Worth knowing").textContent(), /Umsätze/);
-    await page.getByLabel("Type of PLZ").selectOption("category");
-    await see(page.getByText("50667, 50668"));
-    await page.getByLabel("Type of Stadt").selectOption("number");
-    assert.match(await page.getByRole("alert").textContent(), /"Köln" is not a number/);
-    assert.equal(await page.getByLabel("Type of Stadt").inputValue(), "category");
-    await inspect("warnings");
-  });
+  journey(
+    "a dropped Excel export leads to choices of encoding and date order",
+    async ({ page, go, button, see, card, inspect }) => {
+      const text = `Umsätze\n\nTag;Stadt;PLZ;Preis\n${rows(12, (i) => `0${1 + (i % 9)}/10/2024;Köln;${50667 + i};${i},5`).join("\n")}`;
+      await go();
+      const dataTransfer = await page.evaluateHandle(
+        (bytes) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([new Uint8Array(bytes)], "umsatz.csv"));
+          return transfer;
+        },
+        Array.from(Buffer.from(text, "latin1")),
+      );
+      await page.dispatchEvent("body", "drop", { dataTransfer });
+      await button("Western (Excel)").waitFor();
+      await inspect("encoding");
+      await button("Western (Excel)").click();
+      await button("Day first").click();
+      await see(card("Columns"));
+      assert.deepEqual((await card("First rows").locator("td").allTextContents()).slice(0, 4), [
+        "2024-10-01",
+        "Köln",
+        "50667",
+        "0.5",
+      ]);
+      assert.match(await card("Worth knowing").textContent(), /Umsätze/);
+      await page.getByLabel("Type of PLZ").selectOption("category");
+      await see(page.getByText("50667, 50668"));
+      await page.getByLabel("Type of Stadt").selectOption("number");
+      assert.match(await page.getByRole("alert").textContent(), /"Köln" is not a number/);
+      assert.equal(await page.getByLabel("Type of Stadt").inputValue(), "category");
+      await inspect("warnings");
+    },
+  );
 
   journey("a folder of text files becomes a table of documents", async ({ page, go, see, card }) => {
     const folder = mkdtempSync(join(tmpdir(), "letters-"));
     try {
-      for (const [part, text] of [["north", 'Snow, "ice"\nand wind'], ["south", "Sun and sand"]]) {
+      for (const [part, text] of [
+        ["north", 'Snow, "ice"\nand wind'],
+        ["south", "Sun and sand"],
+      ]) {
         mkdirSync(join(folder, part));
         writeFileSync(join(folder, part, "a.txt"), text);
         writeFileSync(join(folder, part, "photo.jpg"), Buffer.from([0xff, 0xd8]));
@@ -70,7 +98,14 @@ export function fileJourneys() {
       await go();
       await page.getByLabel("Open a folder").setInputFiles(folder);
       await see(card("Columns"));
-      assert.deepEqual(await card("First rows").locator("td").allTextContents(), ["a.txt", "north", 'Snow, "ice"\nand wind', "a.txt", "south", "Sun and sand"]);
+      assert.deepEqual(await card("First rows").locator("td").allTextContents(), [
+        "a.txt",
+        "north",
+        'Snow, "ice"\nand wind',
+        "a.txt",
+        "south",
+        "Sun and sand",
+      ]);
       assert.equal(await page.getByLabel("Text column").inputValue(), "text");
     } finally {
       rmSync(folder, { recursive: true });
@@ -79,11 +114,17 @@ export function fileJourneys() {
 
   journey("a saved model opens, ours or LightGBM's, and is still there after a reload", async (user) => {
     const { page, go, choose, see, card, view, button, inspect } = user;
-    const model = await trainBoostedTrees(rows(200, (x) => ({ x, y: 2 * x })), { target: "y", rounds: 20 });
+    const model = await trainBoostedTrees(
+      rows(200, (x) => ({ x, y: 2 * x })),
+      { target: "y", rounds: 20 },
+    );
     await go();
     await choose("Open a file", "cut.coppice.bin", model.save().subarray(0, 100));
     assert.match(await page.getByRole("alert").textContent(), /Could not open cut/);
-    for (const [name, content] of [["mine.coppice.bin", model.save()], ["model.txt", await exportLightGbm(model)]]) {
+    for (const [name, content] of [
+      ["mine.coppice.bin", model.save()],
+      ["model.txt", await exportLightGbm(model)],
+    ]) {
       await choose("Open a file", name, content);
       await see(card("One tree"));
       await view("What if", "The model says");

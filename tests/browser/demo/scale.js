@@ -1,4 +1,4 @@
-// Large inputs go through every view. How long the page is blocked is measured by the `csv` benchmark.
+// Large inputs go through every view, and what is drawn does not grow with them.
 
 import assert from "node:assert/strict";
 import { journey } from "./site.js";
@@ -17,20 +17,37 @@ export function scaleJourneys() {
   journey("a file of 300,000 rows goes through every view", async (user) => {
     const { page, go, choose, see, train, card } = user;
     await go();
-    await choose("Open a file", "large.csv", `a,b,c,y\n${lines(300_000, (i) => [i % 1009, (i % 77) / 7, `c${i % 31}`, i % 1009 > 9 * (i % 77)])}`);
+    await choose(
+      "Open a file",
+      "large.csv",
+      `a,b,c,y\n${lines(300_000, (i) => [i % 1009, (i % 77) / 7, `c${i % 31}`, i % 1009 > 9 * (i % 77)])}`,
+    );
     await see(page.getByText("300,000 rows"));
     await page.getByText("Settings").click();
     await page.getByLabel("Rounds").fill("10");
     await train("How good is it?");
     assert.match(await card("How good is it?").textContent(), /(59,999|60,000) rows/);
-    await visitEvery(user, [["Score", "ROC curve"], ["Explain", "One tree"], ["What if", "The model says"], ["Under the hood", "The engine"]]);
+    await visitEvery(user, [
+      ["Score", "ROC curve"],
+      ["Explain", "One tree"],
+      ["What if", "The model says"],
+      ["Under the hood", "The engine"],
+    ]);
   });
 
   journey("20,000 documents at 100 topics go through every view", async (user) => {
     const { page, go, choose, see, train, inspect } = user;
     const word = (n) => `w${n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit])}x`;
     await go();
-    await choose("Open a file", "notes.txt", lines(20_000, (i) => Array.from({ length: 12 }, (_, at) => word((i % 100) * 30 + ((i * 7 + at * at + (i >> 7)) % 45))).join(" ")));
+    await choose(
+      "Open a file",
+      "notes.txt",
+      lines(20_000, (i) =>
+        Array.from({ length: 12 }, (_, at) =>
+          word((i % 100) * 30 + ((i * 7 + at * at + (i >> 7)) % 45)),
+        ).join(" "),
+      ),
+    );
     await see(page.getByText("20,000 rows"));
     await page.getByLabel("Number of topics").fill("100");
     await page.getByText("Settings").click();
@@ -38,6 +55,10 @@ export function scaleJourneys() {
     await train("Topic map");
     assert.equal(await page.locator(".map button").count(), 100);
     await inspect("many-topics");
-    await visitEvery(user, [["Topics", "Topic map"], ["Try a text", "A new text"], ["Take it away", "The model"]]);
+    await visitEvery(user, [
+      ["Topics", "Topic map"],
+      ["Try a text", "A new text"],
+      ["Take it away", "The model"],
+    ]);
   });
 }

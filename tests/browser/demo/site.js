@@ -24,21 +24,33 @@ export const closeSite = () => browser?.close();
 /** Checks accessibility and width on a light desktop and a dark phone. */
 async function inspect(page, name) {
   const folder = process.env.COPPICE_SCREENSHOTS;
-  const looks = [["phone", "dark"], ["desktop", "light"]];
+  const looks = [
+    ["phone", "dark"],
+    ["desktop", "light"],
+  ];
   if (folder) looks.unshift(["desktop", "dark"], ["phone", "light"]);
   if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
   for (const [index, [size, colorScheme]] of looks.entries()) {
     await page.setViewportSize(size === "phone" ? PHONE : DESKTOP);
     await page.emulateMedia({ colorScheme });
     await page.waitForFunction(() =>
-      [...document.querySelectorAll(".chart")].every((chart) => Math.abs(chart.firstChild?.getAttribute("width") - chart.clientWidth) < 2),
+      [...document.querySelectorAll(".chart")].every(
+        (chart) => Math.abs(chart.firstChild?.getAttribute("width") - chart.clientWidth) < 2,
+      ),
     );
-    if (folder) await page.screenshot({ path: join(folder, `${name}-${size}-${colorScheme}.png`), fullPage: true });
+    if (folder)
+      await page.screenshot({ path: join(folder, `${name}-${size}-${colorScheme}.png`), fullPage: true });
     if (index < looks.length - 2) continue;
     const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    assert.deepEqual(serious.map(({ id, nodes }) => `${name} (${size}) ${id}: ${nodes[0].html}`), []);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is wider than a ${size}`);
+    assert.deepEqual(
+      serious.map(({ id, nodes }) => `${name} (${size}) ${id}: ${nodes[0].html}`),
+      [],
+    );
+    assert.ok(
+      await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+      `${name} is wider than a ${size}`,
+    );
   }
 }
 
@@ -68,13 +80,19 @@ function userOf(page, server) {
       await button("Train").click();
       await see(card(title));
     },
-    choose: (label, name, content) => page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) }),
+    choose: (label, name, content) =>
+      page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) }),
     async download(start) {
       const [download] = await Promise.all([page.waitForEvent("download"), start()]);
       return readFileSync(await download.path());
     },
     /** The label and amount of each bar in `scope`. */
-    bars: (scope) => scope.locator(".bars li").evaluateAll((items) => items.map((item) => [item.firstChild.textContent, item.lastChild.textContent])),
+    bars: (scope) =>
+      scope
+        .locator(".bars li")
+        .evaluateAll((items) =>
+          items.map((item) => [item.firstChild.textContent, item.lastChild.textContent]),
+        ),
   };
 }
 
@@ -82,7 +100,11 @@ function userOf(page, server) {
 export function journey(name, run, { isolated = true } = {}) {
   test(name, async () => {
     const server = await serve({ folder: join(projectRoot, "www"), isolated });
-    const context = await browser.newContext({ viewport: DESKTOP, reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] });
+    const context = await browser.newContext({
+      viewport: DESKTOP,
+      reducedMotion: "reduce",
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
     context.setDefaultTimeout(PATIENCE_MS);
     const faults = [];
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));

@@ -5,13 +5,22 @@ const withoutImports = (code) => code.replace(/^import .*\n/gm, "");
 
 /** Runs the copied code for a web app on the downloaded `file`. */
 export function runWebCode(code, file) {
-  const run = new AsyncFunction("loadModel", "fetch", "console", `${withoutImports(code)}\nreturn { input, answer };`);
+  const run = new AsyncFunction(
+    "loadModel",
+    "fetch",
+    "console",
+    `${withoutImports(code)}\nreturn { input, answer };`,
+  );
   return run(loadModel, async () => new Response(file), { log() {} });
 }
 
 /** Posts `input` to the copied edge function. */
 export async function runEdgeCode(code, file, input) {
-  const worker = await new AsyncFunction("loadModel", "file", withoutImports(code).replace("export default", "return"))(loadModel, file);
+  const worker = await new AsyncFunction(
+    "loadModel",
+    "file",
+    withoutImports(code).replace("export default", "return"),
+  )(loadModel, file);
   return worker.fetch(new Request("http://localhost/", { method: "POST", body: JSON.stringify(input) }));
 }
 

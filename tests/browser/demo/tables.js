@@ -13,26 +13,40 @@ async function takeAway({ view, download, button }, sample) {
   const file = await download(() => button("Download the model").click());
   const output = await readCsv(await download(() => button("For this data").click()));
   const table = await readCsv(siteFile(`samples/${sample}.csv`));
-  const part = (held) => table.take(output.column("held out").flatMap((cell, row) => (cell === held ? [row] : [])));
-  return { file, model: await loadModel(file), output, table, heldOut: part("true"), training: part("false") };
+  const part = (held) =>
+    table.take(output.column("held out").flatMap((cell, row) => (cell === held ? [row] : [])));
+  return {
+    file,
+    model: await loadModel(file),
+    output,
+    table,
+    heldOut: part("true"),
+    training: part("false"),
+  };
 }
 
-const figure = (page, label) => page.locator(".figures > div", { hasText: label }).locator(".value").textContent();
+const figure = (page, label) =>
+  page.locator(".figures > div", { hasText: label }).locator(".value").textContent();
 
 export function tableJourneys() {
-  journey("the first screen is small, and a sample trains by keyboard", async ({ page, server, go, inspect, see, card }) => {
-    await go();
-    await page.evaluate(() => document.fonts.ready);
-    const sizes = [...new Set(server.requests)].map((path) => gzipSync(siteFile(path.slice("/dist/".length) || "index.html")).length);
-    assert.ok(sizes.reduce((sum, size) => sum + size) < 200_000);
-    await inspect("home");
-    for (let stop = 0; stop < 4; stop++) await page.keyboard.press("Tab");
-    await page.keyboard.press("Enter");
-    await see(card(SCORE));
-    assert.equal(await page.locator("h1:focus").textContent(), "Palmer penguins");
-    await page.goBack();
-    await page.getByText("kept your last model").waitFor();
-  });
+  journey(
+    "the first screen is small, and a sample trains by keyboard",
+    async ({ page, server, go, inspect, see, card }) => {
+      await go();
+      await page.evaluate(() => document.fonts.ready);
+      const sizes = [...new Set(server.requests)].map(
+        (path) => gzipSync(siteFile(path.slice("/dist/".length) || "index.html")).length,
+      );
+      assert.ok(sizes.reduce((sum, size) => sum + size) < 200_000);
+      await inspect("home");
+      for (let stop = 0; stop < 4; stop++) await page.keyboard.press("Tab");
+      await page.keyboard.press("Enter");
+      await see(card(SCORE));
+      assert.equal(await page.locator("h1:focus").textContent(), "Palmer penguins");
+      await page.goBack();
+      await page.getByText("kept your last model").waitFor();
+    },
+  );
 
   journey("a classifier's scores, explanations, downloads and code agree with the API", async (user) => {
     const { page, go, see, card, view, inspect, bars, download, choose } = user;
@@ -46,16 +60,23 @@ export function tableJourneys() {
     const edge = await copyCode(user, "Edge function");
     assert.deepEqual(await (await runEdgeCode(edge, file, input)).json(), answer);
     assert.equal((await runEdgeCode(edge, file, { ...input, "Body Mass (g)": "heavy" })).status, 400);
-    const second = "Island;Beak Length (mm);Beak Depth (mm);Flipper Length (mm);Body Mass (g);Sex\nBiscoe;47,5;14,2;215;5000;male";
+    const second =
+      "Island;Beak Length (mm);Beak Depth (mm);Flipper Length (mm);Body Mass (g);Sex\nBiscoe;47,5;14,2;215;5000;male";
     const [row] = await readCsv(await download(() => choose("For another file", "new.csv", second)));
     assert.equal(row["probability of Gentoo"], model.probability(row, "Gentoo"));
     await inspect("take-away");
 
     await view("Score", SCORE);
     const { metrics, baseline, confusion } = await evaluate(model, heldOut);
-    assert.match(await page.locator(".verdict").textContent(), new RegExp(`${percent(metrics.accuracy)}.*${percent(baseline.accuracy)}`));
+    assert.match(
+      await page.locator(".verdict").textContent(),
+      new RegExp(`${percent(metrics.accuracy)}.*${percent(baseline.accuracy)}`),
+    );
     assertShows(await figure(page, "Log loss"), metrics.logloss);
-    assert.deepEqual((await page.locator(".confusion tbody td").allTextContents()).map(Number), confusion.flat());
+    assert.deepEqual(
+      (await page.locator(".confusion tbody td").allTextContents()).map(Number),
+      confusion.flat(),
+    );
     const worst = table.at(Number(await card("The worst predictions").locator("td").first().textContent()));
     const chance = (bird) => model.probability(bird, bird.Species);
     assert.equal(chance(worst), Math.min(...Array.from(heldOut, chance)));
@@ -63,10 +84,16 @@ export function tableJourneys() {
 
     await view("Explain", "One tree");
     const gain = model.importance().reduce((sum, one) => sum + one.gain, 0);
-    assert.deepEqual(await bars(card("What matters most")), model.importance().map((one) => [one.feature, percent(one.gain / gain)]));
+    assert.deepEqual(
+      await bars(card("What matters most")),
+      model.importance().map((one) => [one.feature, percent(one.gain / gain)]),
+    );
     assert.equal(await page.locator(".tree strong").first().textContent(), model.tree(0).nodes[0].feature);
     await inspect("explain");
-    assert.equal(await card("Which way each column pushes").locator("circle").count(), heldOut.length * model.features.length);
+    assert.equal(
+      await card("Which way each column pushes").locator("circle").count(),
+      heldOut.length * model.features.length,
+    );
 
     await view("What if", "The model says");
     await page.getByLabel("Beak Length (mm)").fill("58");
@@ -74,7 +101,10 @@ export function tableJourneys() {
     await card("The model says").getByText("Beak Length (mm) 58").waitFor();
     const shown = new Map(await bars(card("The model says")));
     assert.equal(shown.get("Chinstrap"), percent(model.probability(changed, "Chinstrap")));
-    assertShows(shown.get("Beak Length (mm) 58"), model.explain(changed).contributions.find(({ value }) => value === 58).effect);
+    assertShows(
+      shown.get("Beak Length (mm) 58"),
+      model.explain(changed).contributions.find(({ value }) => value === 58).effect,
+    );
     await inspect("what-if");
 
     await view("Under the hood", "How each column is stored");
@@ -99,14 +129,20 @@ export function tableJourneys() {
     assert.match(page.url(), /#sample=weather&learner=gam&exclude=temp_min$/);
     await inspect("score-amounts");
     const { file, model, heldOut } = await takeAway(user, "weather");
-    assert.deepEqual(model.features.map(({ name }) => name), ["location", "date", "precipitation", "wind", "weather"]);
+    assert.deepEqual(
+      model.features.map(({ name }) => name),
+      ["location", "date", "precipitation", "wind", "weather"],
+    );
 
     await page.reload();
     await see(card(SCORE));
     assertShows(await figure(page, "RMSE"), (await evaluate(model, heldOut)).metrics.rmse);
     await view("Explain", "The whole model, column by column");
     const { categories, effects } = model.shapes().find(({ feature }) => feature === "location");
-    assertShows(new Map(await user.bars(page.locator(".shapes"))).get("Seattle"), effects[categories.indexOf("Seattle")]);
+    assertShows(
+      new Map(await user.bars(page.locator(".shapes"))).get("Seattle"),
+      effects[categories.indexOf("Seattle")],
+    );
     await inspect("shapes");
     assert.deepEqual((await takeAway(user, "weather")).file, file);
   });
@@ -117,7 +153,10 @@ export function tableJourneys() {
       await user.go("#sample=penguins&learner=forest&rounds=30&seed=4");
       await user.see(user.card(SCORE));
       const { file, training } = await takeAway(user, "penguins");
-      assert.deepEqual(new Uint8Array(file), (await trainForest(training, { target: "Species", trees: 30, seed: 4 })).save());
+      assert.deepEqual(
+        new Uint8Array(file),
+        (await trainForest(training, { target: "Species", trees: 30, seed: 4 })).save(),
+      );
       await user.view("Under the hood", "The engine");
       assert.equal(await figure(user.page, "Threads"), "1");
       assert.match(await user.card("The engine").textContent(), /Cross-Origin-Opener-Policy/);
@@ -126,20 +165,23 @@ export function tableJourneys() {
     { isolated: false },
   );
 
-  journey("a long run draws live curves, and can be cancelled or stopped", async ({ page, go, button, card, see, inspect }) => {
-    const growing = () => page.getByText("Validation rows").waitFor();
-    await go("#sample=flights&rounds=50000&learningRate=0.02");
-    await growing();
-    await inspect("training");
-    await button("Cancel").click();
-    await see(card("Columns"));
-    assert.ok(await button("Score").isDisabled());
-    await button("Train").click();
-    await growing();
-    await button("Stop and keep").click();
-    await see(card(SCORE));
-    assert.match(await card(SCORE).textContent(), /stopped early/);
-    assert.ok(Number(await figure(page, "AUC")) > 0.6);
-    await inspect("score-stopped");
-  });
+  journey(
+    "a long run draws live curves, and can be cancelled or stopped",
+    async ({ page, go, button, card, see, inspect }) => {
+      const growing = () => page.getByText("Validation rows").waitFor();
+      await go("#sample=flights&rounds=50000&learningRate=0.02");
+      await growing();
+      await inspect("training");
+      await button("Cancel").click();
+      await see(card("Columns"));
+      assert.ok(await button("Score").isDisabled());
+      await button("Train").click();
+      await growing();
+      await button("Stop and keep").click();
+      await see(card(SCORE));
+      assert.match(await card(SCORE).textContent(), /stopped early/);
+      assert.ok(Number(await figure(page, "AUC")) > 0.6);
+      await inspect("score-stopped");
+    },
+  );
 }

@@ -33,8 +33,14 @@ export function topicJourneys() {
     const file = await download(() => button("Download the model").click());
     const model = await loadModel(file);
     assert.equal(model.metadata.topicNames[3], "Mine");
-    assert.deepEqual(frequent, model.topWords(3, { count: 12 }).map(({ word, count }) => [word, count.toLocaleString("en")]));
-    assert.deepEqual(distinctive, model.topWords(3, { count: 12, relevance: 0.3 }).map(({ word }) => word));
+    assert.deepEqual(
+      frequent,
+      model.topWords(3, { count: 12 }).map(({ word, count }) => [word, count.toLocaleString("en")]),
+    );
+    assert.deepEqual(
+      distinctive,
+      model.topWords(3, { count: 12, relevance: 0.3 }).map(({ word }) => word),
+    );
     const top = model.topWords(3, { count: 30 }).map(({ word }) => word);
     assert.ok(marked.length > 0 && marked.every((word) => top.includes(word.toLowerCase())));
     const output = await readCsv(await download(() => button("For this data").click()));
@@ -51,7 +57,10 @@ export function topicJourneys() {
     await page.getByLabel("Text to tag").fill(TEXT);
     const mixture = model.infer(TEXT);
     const [[label, amount]] = await bars(card("Its mixture"));
-    assert.deepEqual([Number.parseInt(label, 10), amount], [mixture.indexOf(Math.max(...mixture)), percent(Math.max(...mixture))]);
+    assert.deepEqual(
+      [Number.parseInt(label, 10), amount],
+      [mixture.indexOf(Math.max(...mixture)), percent(Math.max(...mixture))],
+    );
     await inspect("try-text");
 
     await go("#model=last");
@@ -60,8 +69,12 @@ export function topicJourneys() {
 
   journey("pasted documents give topics, and a clicked word becomes a stop word", async (user) => {
     const { page, go, button, see, card, train, inspect } = user;
-    const themes = ["parcel courier delivery late box", "refund invoice charge card bank"].map((theme) => theme.split(" "));
-    const lines = Array.from({ length: 60 }, (_, i) => themes[i % 2].filter((_, word) => word !== i % 5).join(", "));
+    const themes = ["parcel courier delivery late box", "refund invoice charge card bank"].map((theme) =>
+      theme.split(" "),
+    );
+    const lines = Array.from({ length: 60 }, (_, i) =>
+      themes[i % 2].filter((_, word) => word !== i % 5).join(", "),
+    );
     await go();
     await button("Paste text").click();
     await page.getByRole("textbox").fill(lines.join("\n"));
@@ -76,6 +89,9 @@ export function topicJourneys() {
     await page.locator(".word[aria-pressed=true]").waitFor({ state: "detached" });
     await see(card("Topic map"));
     const listed = await card("All topics").textContent();
-    assert.deepEqual(themes.flat().filter((one) => !listed.includes(one)), [word]);
+    assert.deepEqual(
+      themes.flat().filter((one) => !listed.includes(one)),
+      [word],
+    );
   });
 }

@@ -7,7 +7,11 @@ import { documentsOf } from "../topics/train.js";
 import type { Work } from "../work.js";
 import type { OutputColumn } from "./csv.js";
 
-async function predictions({ model, origin }: TreeResult, frame: Frame, { signal, onProgress }: Work): Promise<OutputColumn[]> {
+async function predictions(
+  { model, origin }: TreeResult,
+  frame: Frame,
+  { signal, onProgress }: Work,
+): Promise<OutputColumn[]> {
   const { classes } = model;
   const run = { signal, onProgress };
   const values = await predictTable(model, frame, run);
@@ -29,10 +33,22 @@ async function predictions({ model, origin }: TreeResult, frame: Frame, { signal
   return columns;
 }
 
-async function mixtures({ model, origin, names }: TopicResult, frame: Frame, { signal, onProgress }: Work): Promise<OutputColumn[]> {
-  const column = frame.types.find(({ name }) => name === origin?.settings.text) ?? frame.types.findLast(({ type }) => type === "text");
-  if (!column) throw new Error("The file has no column of text. Open a CSV with one, or a text file with a document a line.");
-  const shares = frame === origin?.frame ? origin.mixtures : (await inferTopics(model, documentsOf(frame, column.name), { signal, onProgress })).mixtures;
+async function mixtures(
+  { model, origin, names }: TopicResult,
+  frame: Frame,
+  { signal, onProgress }: Work,
+): Promise<OutputColumn[]> {
+  const column =
+    frame.types.find(({ name }) => name === origin?.settings.text) ??
+    frame.types.findLast(({ type }) => type === "text");
+  if (!column)
+    throw new Error(
+      "The file has no column of text. Open a CSV with one, or a text file with a document a line.",
+    );
+  const shares =
+    frame === origin?.frame
+      ? origin.mixtures
+      : (await inferTopics(model, documentsOf(frame, column.name), { signal, onProgress })).mixtures;
   return names.map((name, topic) => ({
     name: `topic ${topic}${name && `: ${name}`}`,
     cell: (row) => Number(shares[row * model.topics + topic].toPrecision(6)),
@@ -45,12 +61,17 @@ export async function outputColumns(result: Result, frame: Frame, job: Work): Pr
     const cells = frame.column(name);
     return { name, cell: (row) => cells[row] };
   });
-  return [...own, ...(await (result.kind === "trees" ? predictions(result, frame, job) : mixtures(result, frame, job)))];
+  return [
+    ...own,
+    ...(await (result.kind === "trees" ? predictions(result, frame, job) : mixtures(result, frame, job))),
+  ];
 }
 
 /** A second file is read with the model's types: a few rows alone could look like another type. */
 export function typesFor(result: Result): CsvOptions["types"] {
   if (result.kind === "topics") return {};
-  const declared = result.model.features.filter(({ type, categories }) => type === "date" || type === "text" || typeof categories?.[0] === "string");
+  const declared = result.model.features.filter(
+    ({ type, categories }) => type === "date" || type === "text" || typeof categories?.[0] === "string",
+  );
   return Object.fromEntries(declared.map(({ name, type }) => [name, type]));
 }

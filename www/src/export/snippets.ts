@@ -14,7 +14,12 @@ function key(name: string): string {
 
 /** A name for downloads that needs no escaping anywhere. */
 export function stemOf(name: string): string {
-  const words = name.replace(/(\.coppice)?\.\w+$/, "").normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").match(/[a-z0-9]+/g);
+  const words = name
+    .replace(/(\.coppice)?\.\w+$/, "")
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/\p{M}/gu, "")
+    .match(/[a-z0-9]+/g);
   return words?.slice(0, 5).join("-") ?? "model";
 }
 
@@ -23,7 +28,12 @@ export const modelFileName = (result: Result): string => `${stemOf(result.name)}
 
 function exampleText({ model, origin }: TopicResult): string {
   const first = origin && cellText(origin.frame.column(origin.settings.text)[0]);
-  return first ? clip(first, 90) : model.topWords(0, { count: 5 }).map(({ word }) => word).join(" ");
+  return first
+    ? clip(first, 90)
+    : model
+        .topWords(0, { count: 5 })
+        .map(({ word }) => word)
+        .join(" ");
 }
 
 /** The lines that turn `input` into `answer`. */
@@ -34,7 +44,9 @@ function use(result: Result): string[] {
       "const answer = model.infer(input.text).map((share, topic) => ({ topic, name: names[topic], share }));",
     ];
   }
-  const chances = result.model.classes ? ["  classes: model.classes,", "  probabilities: model.probabilities(input),"] : [];
+  const chances = result.model.classes
+    ? ["  classes: model.classes,", "  probabilities: model.probabilities(input),"]
+    : [];
   return ["const answer = {", "  prediction: model.predict(input),", ...chances, "};"];
 }
 

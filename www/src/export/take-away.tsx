@@ -23,7 +23,7 @@ function download(name: string, file: Blob): void {
 }
 
 function Code({ result }: { result: Result }) {
-  const [place, setPlace] = useState<"web" | "edge">("web");
+  const [place, setPlace] = useState("web");
   const [copied, setCopied] = useState<{ code: string; message: string }>();
   const code = place === "web" ? webSnippet(result) : edgeSnippet(result);
   const copy = async (): Promise<void> => {
@@ -36,9 +36,24 @@ function Code({ result }: { result: Result }) {
   };
   const where = place === "web" ? "beside your page" : "beside this Cloudflare Worker, then POST it JSON";
   return (
-    <Card title="Code for this model" note={<>Run <code>npm install coppice</code> and put the model file {where}.</>}>
+    <Card
+      title="Code for this model"
+      note={
+        <>
+          Run <code>npm install coppice</code> and put the model file {where}.
+        </>
+      }
+    >
       <div class="row code-tools">
-        <Choice label="Runs in" options={[["web", "Web app"], ["edge", "Edge function"]]} value={place} onChange={setPlace} />
+        <Choice
+          label="Runs in"
+          options={[
+            ["web", "Web app"],
+            ["edge", "Edge function"],
+          ]}
+          value={place}
+          onChange={setPlace}
+        />
         <span role="status" class="note">
           {copied?.code === code && copied.message}
         </span>
@@ -67,24 +82,50 @@ export function TakeAway({ result }: { result: Result }) {
   function saveFor(other: File, chosen: CsvOptions = {}): Promise<void> {
     const run = async (job: Work): Promise<void> => {
       const [table, csv] = await asTable(other, chosen);
-      const frame = await readCsv(table, { types: typesFor(result), ...csv, signal: job.signal, onProgress: job.onProgress });
+      const frame = await readCsv(table, {
+        types: typesFor(result),
+        ...csv,
+        signal: job.signal,
+        onProgress: job.onProgress,
+      });
       setSecond(frame.warnings);
       await save(other.name, frame, job);
     };
-    return work(`Reading ${other.name}`, `Could not use ${other.name}`, run, readingChoices(chosen, (csv) => saveFor(other, csv)));
+    return work(
+      `Reading ${other.name}`,
+      `Could not use ${other.name}`,
+      run,
+      readingChoices(chosen, (csv) => saveFor(other, csv)),
+    );
   }
 
   return (
     <>
-      <Card half title="The model" note={`One file of ${bytes(file.length)}${result.kind === "topics" ? ", with your topic names" : ""}. Drop it on this page to open it again.`}>
-        <button type="button" class="button primary" onClick={() => download(modelFileName(result), new Blob([file]))}>
+      <Card
+        half
+        title="The model"
+        note={`One file of ${bytes(file.length)}${result.kind === "topics" ? ", with your topic names" : ""}. Drop it on this page to open it again.`}
+      >
+        <button
+          type="button"
+          class="button primary"
+          onClick={() => download(modelFileName(result), new Blob([file]))}
+        >
           Download the model
         </button>
       </Card>
       <Card half title={`The ${what}`} note="A CSV of your rows, with the model's columns added.">
         <div class="row">
           {origin && (
-            <button type="button" class="button" onClick={() => work(`Working out the ${what}`, `Could not write the ${what}`, (job) => save(result.name, origin.frame, job))}>
+            <button
+              type="button"
+              class="button"
+              onClick={() =>
+                work(`Working out the ${what}`, `Could not write the ${what}`, (job) =>
+                  save(result.name, origin.frame, job),
+                )
+              }
+            >
               For this data
             </button>
           )}

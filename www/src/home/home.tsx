@@ -15,7 +15,11 @@ function LastModel({ name }: { name: string }) {
         This browser has kept your last model, from <strong>{name}</strong>.
       </span>
       <a href="#model=last">Open it</a>
-      <button type="button" class="link" onClick={() => writeKept(undefined).then(() => update({ kept: undefined }))}>
+      <button
+        type="button"
+        class="link"
+        onClick={() => writeKept(undefined).then(() => update({ kept: undefined }))}
+      >
         Forget it
       </button>
     </p>
@@ -29,8 +33,8 @@ export function Home({ kept }: { kept?: string }) {
         <div>
           <h1>Grow a model from your spreadsheet</h1>
           <p class="lede">
-            coppice trains boosted trees, forests and topic models right here in the tab. Watch one learn, see why it
-            predicts what it does, then take it to your app.
+            coppice trains boosted trees, forests and topic models right here in the tab. Watch one learn, see
+            why it predicts what it does, then take it to your app.
           </p>
           <div class="row">
             <FileButton primary multiple onFiles={open}>
@@ -42,7 +46,8 @@ export function Home({ kept }: { kept?: string }) {
             <Paste />
           </div>
           <p class="note">
-            Or drop it anywhere: a CSV, a folder of text files, or a model saved by coppice, XGBoost or LightGBM.
+            Or drop it anywhere: a CSV, a folder of text files, or a model saved by coppice, XGBoost or
+            LightGBM.
           </p>
         </div>
         <Woodland />
@@ -68,7 +73,8 @@ export function Home({ kept }: { kept?: string }) {
         </ul>
       </section>
       <p class="colophon">
-        Rust, compiled to WebAssembly with threads and SIMD. This page uses only the public package: <code>npm install coppice</code>
+        Rust, compiled to WebAssembly with threads and SIMD. This page uses only the public package:{" "}
+        <code>npm install coppice</code>
       </p>
     </div>
   );

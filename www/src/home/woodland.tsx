@@ -23,11 +23,20 @@ function draw(): JSX.Element[] {
     const [tipX, tipY] = [x + Math.sin(angle) * length, y - Math.cos(angle) * length];
     const bend = `${x + Math.sin(angle) * length * 0.72} ${y - Math.cos(angle) * length * 0.4}`;
     const after = (steps: number) => ({ animationDelay: `${steps * 0.16}s` });
-    branches.push(<path d={`M${x} ${y}Q${bend} ${tipX} ${tipY}`} pathLength={1} stroke-width={0.9 + left * 0.6} style={after(level)} />);
+    branches.push(
+      <path
+        d={`M${x} ${y}Q${bend} ${tipX} ${tipY}`}
+        pathLength={1}
+        stroke-width={0.9 + left * 0.6}
+        style={after(level)}
+      />,
+    );
     if (left === 0 || (level > 2 && random() < 0.2)) {
       const tone = random();
       const name = tone < 0.16 ? "rust" : tone < 0.5 ? "lime" : "moss";
-      leaves.push(<circle cx={tipX} cy={tipY} r={3 + random() * 4.5} class={name} style={after(level + 1)} />);
+      leaves.push(
+        <circle cx={tipX} cy={tipY} r={3 + random() * 4.5} class={name} style={after(level + 1)} />,
+      );
       return;
     }
     for (const side of [-1, 1]) {

@@ -6,7 +6,10 @@ export function DropTarget() {
   const [over, setOver] = useState(false);
   useEffect(() => {
     const controller = new AbortController();
-    const on = (type: "dragover" | "dragleave" | "drop", handle: (event: DragEvent, transfer: DataTransfer) => void): void => {
+    const on = (
+      type: "dragover" | "dragleave" | "drop",
+      handle: (event: DragEvent, transfer: DataTransfer) => void,
+    ): void => {
       const listener = (event: DragEvent): void => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();

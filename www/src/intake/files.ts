@@ -8,7 +8,8 @@ export type FileKind = "coppice" | "foreign model" | "documents" | "table";
 export async function kindOf(file: File): Promise<FileKind> {
   const start = await file.slice(0, 2000).text();
   if (start.startsWith("COPPICE") || /\.coppice$/i.test(file.name)) return "coppice";
-  if (/^tree\r?\n/.test(start) || /\.(json|ubj|model|bin|pkl|pickle|joblib)$/i.test(file.name)) return "foreign model";
+  if (/^tree\r?\n/.test(start) || /\.(json|ubj|model|bin|pkl|pickle|joblib)$/i.test(file.name))
+    return "foreign model";
   const isProse = /\.(txt|md)$/i.test(file.name) && !/^[^\n]*\t|^[^\n ]*[,;|][^\n ]/.test(start);
   return isProse ? "documents" : "table";
 }
@@ -52,9 +53,16 @@ async function decode(file: File, encoding = "utf-8"): Promise<string> {
 }
 
 /** A row for each text file, with its folder, which is often its category. */
-export async function folderTable(files: { file: File; path: string }[], encoding: string | undefined, work: Work): Promise<Blob> {
-  const texts = files.filter(({ file }) => /^[^.]+$|^[^.].*\.(txt|text|md|markdown|rst|eml|log)$/i.test(file.name));
-  if (texts.length === 0) throw new Error("There are no text files (.txt or .md) here. To use a CSV, open that one file.");
+export async function folderTable(
+  files: { file: File; path: string }[],
+  encoding: string | undefined,
+  work: Work,
+): Promise<Blob> {
+  const texts = files.filter(({ file }) =>
+    /^[^.]+$|^[^.].*\.(txt|text|md|markdown|rst|eml|log)$/i.test(file.name),
+  );
+  if (texts.length === 0)
+    throw new Error("There are no text files (.txt or .md) here. To use a CSV, open that one file.");
   texts.sort((a, b) => (a.path < b.path ? -1 : 1));
   const lines = ["file,folder,text\n"];
   for (const [done, { file, path }] of texts.entries()) {
@@ -66,5 +74,7 @@ export async function folderTable(files: { file: File; path: string }[], encodin
 }
 
 export async function asTable(file: File, csv: CsvOptions): Promise<[Blob, CsvOptions]> {
-  return (await kindOf(file)) === "documents" ? [documentsTable(await decode(file, csv.encoding)), AS_DOCUMENTS] : [file, csv];
+  return (await kindOf(file)) === "documents"
+    ? [documentsTable(await decode(file, csv.encoding)), AS_DOCUMENTS]
+    : [file, csv];
 }

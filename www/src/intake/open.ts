@@ -11,7 +11,12 @@ import { type Work, work } from "../work.js";
 import { readingChoices } from "./choices.js";
 import { AS_DOCUMENTS, asTable, documentsTable, filesIn, folderTable, kindOf } from "./files.js";
 
-function read(file: Blob, csv: CsvOptions, types: Settings["types"], { signal, onProgress }: Work): Promise<Frame> {
+function read(
+  file: Blob,
+  csv: CsvOptions,
+  types: Settings["types"],
+  { signal, onProgress }: Work,
+): Promise<Frame> {
   return readCsv(file, { ...csv, types: { ...csv.types, ...Object.fromEntries(types) }, signal, onProgress });
 }
 
@@ -23,14 +28,28 @@ function firstSettings({ types }: Frame): Settings {
 }
 
 /** `load` gives the table as CSV, with the options to read it by. */
-function openTable(name: string, load: (csv: CsvOptions, work: Work) => Promise<[Blob, CsvOptions]>, chosen: CsvOptions = {}): Promise<void> {
+function openTable(
+  name: string,
+  load: (csv: CsvOptions, work: Work) => Promise<[Blob, CsvOptions]>,
+  chosen: CsvOptions = {},
+): Promise<void> {
   const open = async (job: Work): Promise<void> => {
     const [file, csv] = await load(chosen, job);
     const frame = await read(file, csv, [], job);
-    update({ data: { name, file, csv, frame }, settings: firstSettings(frame), result: undefined, tab: "data" });
+    update({
+      data: { name, file, csv, frame },
+      settings: firstSettings(frame),
+      result: undefined,
+      tab: "data",
+    });
     showAddress("#data=own");
   };
-  return work(`Reading ${name}`, `Could not read ${name}`, open, readingChoices(chosen, (csv) => openTable(name, load, csv)));
+  return work(
+    `Reading ${name}`,
+    `Could not read ${name}`,
+    open,
+    readingChoices(chosen, (csv) => openTable(name, load, csv)),
+  );
 }
 
 function openModel(name: string, load: () => Promise<TreeModel | TopicModel>): Promise<void> {
@@ -47,24 +66,36 @@ export async function openFiles(files: File[]): Promise<void> {
   if (files.length > 1 || file.webkitRelativePath) {
     const found = files.map((one) => ({ file: one, path: one.webkitRelativePath || one.name }));
     const name = file.webkitRelativePath.split("/")[0] || `${files.length} files`;
-    return openTable(name, async ({ encoding }, job) => [await folderTable(found, encoding, job), AS_DOCUMENTS]);
+    return openTable(name, async ({ encoding }, job) => [
+      await folderTable(found, encoding, job),
+      AS_DOCUMENTS,
+    ]);
   }
   // A file that cannot be read at all fails again below, where that is reported.
   const kind = await kindOf(file).catch(() => "table");
   if (kind === "coppice") return openModel(file.name, () => loadModel(file));
-  if (kind === "foreign model") return openModel(file.name, async () => (await import("coppice/interop")).importModel(file));
+  if (kind === "foreign model")
+    return openModel(file.name, async () => (await import("coppice/interop")).importModel(file));
   return openTable(file.name, (csv) => asTable(file, csv));
 }
 
 export const openFolders = (entries: FileSystemEntry[]): Promise<void> =>
-  openTable(entries[0].name, async ({ encoding }, job) => [await folderTable(await filesIn(entries), encoding, job), AS_DOCUMENTS]);
+  openTable(entries[0].name, async ({ encoding }, job) => [
+    await folderTable(await filesIn(entries), encoding, job),
+    AS_DOCUMENTS,
+  ]);
 
 export const openPasted = (text: string, as: "table" | "documents"): Promise<void> =>
-  openTable("Pasted text", async (csv) => (as === "table" ? [new Blob([text]), csv] : [documentsTable(text), AS_DOCUMENTS]));
+  openTable("Pasted text", async (csv) =>
+    as === "table" ? [new Blob([text]), csv] : [documentsTable(text), AS_DOCUMENTS],
+  );
 
 export function changeType(data: Data, column: string, type: ColumnType, csv = data.csv): Promise<void> {
   const reread = async (job: Work): Promise<void> => {
-    const types: Settings["types"] = [...state.settings.types.filter(([name]) => name !== column), [column, type]];
+    const types: Settings["types"] = [
+      ...state.settings.types.filter(([name]) => name !== column),
+      [column, type],
+    ];
     const frame = await read(data.file, csv, types, job);
     update({ data: { ...data, csv, frame }, settings: { ...state.settings, types } });
   };
@@ -76,7 +107,8 @@ function openSample(sample: Sample, settings: Settings): Promise<void> {
   const address = location.hash;
   return work(`Fetching ${sample.title}`, `Could not open ${sample.title}`, async (job) => {
     const response = await fetch(`./samples/${sample.id}.csv`, { signal: job.signal });
-    if (!response.ok) throw new Error(`The server answered ${response.status}. Try again, or open a file of your own.`);
+    if (!response.ok)
+      throw new Error(`The server answered ${response.status}. Try again, or open a file of your own.`);
     const file = await response.blob();
     const frame = await read(file, {}, settings.types, job);
     const kept = await readKept();

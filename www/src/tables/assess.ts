@@ -15,14 +15,21 @@ export interface Assessment extends Split {
   worst: number[];
 }
 
-export async function assess(model: TreeModel, parts: Split, target: string, signal: AbortSignal): Promise<Assessment> {
+export async function assess(
+  model: TreeModel,
+  parts: Split,
+  target: string,
+  signal: AbortSignal,
+): Promise<Assessment> {
   const { heldOut } = parts;
   const { classes } = model;
   const scores = await evaluate(model, heldOut, { target });
   const output = classes ? "probability" : "value";
   const predicted = (await predictTable(model, heldOut, { output, signal })) as Float64Array;
   const indices = new Map(classes?.map((label, index) => [String(label), index]));
-  const actual = Float64Array.from(heldOut.column(target), (cell) => (classes ? (indices.get(String(cell)) ?? 0) : Number(cell)));
+  const actual = Float64Array.from(heldOut.column(target), (cell) =>
+    classes ? (indices.get(String(cell)) ?? 0) : Number(cell),
+  );
   const miss = (row: number): number =>
     classes ? -predicted[row * classes.length + actual[row]] : Math.abs(predicted[row] - actual[row]);
   return { ...parts, scores, actual, predicted, worst: largest(actual.length, WORST_ROWS, miss) };

@@ -7,6 +7,14 @@ import { Select } from "../ui/fields.js";
 export function useClass(label: string, classes: Label[] = []): [index: number, picker: JSX.Element | false] {
   const [index, setIndex] = useState(classes.length === 2 ? 1 : 0);
   const options = classes.map((one, at) => [String(at), String(one)] as const);
-  const picker = <Select bare label={label} options={options} value={String(index)} onChange={(at) => setIndex(Number(at))} />;
+  const picker = (
+    <Select
+      bare
+      label={label}
+      options={options}
+      value={String(index)}
+      onChange={(at) => setIndex(Number(at))}
+    />
+  );
   return [index, classes.length > 2 && picker];
 }

@@ -3,8 +3,8 @@ import { useMemo } from "preact/hooks";
 import { percent } from "../format.js";
 import type { TreeResult } from "../store.js";
 import { Bars, Card } from "../ui/parts.js";
-import { Shapes } from "./shapes.js";
 import { ShapSummary } from "./shap-summary.js";
+import { Shapes } from "./shapes.js";
 import { TreeView } from "./tree-view.js";
 
 const SHOWN_FEATURES = 15;
@@ -16,9 +16,21 @@ export function Explain({ result: { model, origin } }: { result: TreeResult }) {
   return (
     <>
       <Card title="What matters most" note="Each column's share of all that the trees gained by splitting.">
-        <Bars bars={top.map(({ feature, gain }) => ({ label: feature, value: gain, text: percent(gain / total) }))} />
+        <Bars
+          bars={top.map(({ feature, gain }) => ({
+            label: feature,
+            value: gain,
+            text: percent(gain / total),
+          }))}
+        />
       </Card>
-      {model.kind === "gam" && <Shapes model={model as GamModel} order={importance.map(({ feature }) => feature)} frame={origin?.heldOut} />}
+      {model.kind === "gam" && (
+        <Shapes
+          model={model as GamModel}
+          order={importance.map(({ feature }) => feature)}
+          frame={origin?.heldOut}
+        />
+      )}
       {origin && <ShapSummary model={model} heldOut={origin.heldOut} />}
       {model.treeCount > 0 && <TreeView model={model} />}
     </>

@@ -29,7 +29,11 @@ export function Confusion({ classes, confusion }: { classes: Label[]; confusion:
     );
   };
   return (
-    <Card half title="What it confuses" note={`A row for each actual class, a column for each prediction.${some}`}>
+    <Card
+      half
+      title="What it confuses"
+      note={`A row for each actual class, a column for each prediction.${some}`}
+    >
       <Scroller label="Confusion matrix">
         <table class={shown.length > 5 ? "confusion dense" : "confusion"}>
           <thead>
@@ -85,13 +89,24 @@ export function Roc({ classes, assessment }: { classes: Label[]; assessment: Ass
       y: { ...axis, label: "caught", grid: true },
       marks: [
         areaY(points, { x: "0", y: "1", fill: INK.main, fillOpacity: 0.1 }),
-        line([[0, 0], [1, 1]], DIAGONAL),
+        line(
+          [
+            [0, 0],
+            [1, 1],
+          ],
+          DIAGONAL,
+        ),
         line(points, { stroke: INK.main, strokeWidth: 2 }),
       ],
     };
   };
   return (
-    <Card half title="ROC curve" note={`For “${classes[index]}”. The dashed line is guessing.`} tools={picker}>
+    <Card
+      half
+      title="ROC curve"
+      note={`For “${classes[index]}”. The dashed line is guessing.`}
+      tools={picker}
+    >
       <Chart label={`ROC curve of ${classes[index]}`} height={250} of={[index]} draw={draw} />
     </Card>
   );
@@ -101,11 +116,23 @@ export function Scatter({ assessment: { actual, predicted } }: { assessment: Ass
   const draw = () => {
     const points = Array.from(actual.subarray(0, SCATTER_POINTS), (value, row) => [value, predicted[row]]);
     const domain = [Math.min(...points.flat()), Math.max(...points.flat())];
-    const axis = { domain, nice: true, ticks: 5, grid: true, tickFormat: domain[1] >= 1e4 ? "~s" : undefined };
+    const axis = {
+      domain,
+      nice: true,
+      ticks: 5,
+      grid: true,
+      tickFormat: domain[1] >= 1e4 ? "~s" : undefined,
+    };
     return {
       x: { ...axis, label: "actual" },
       y: { ...axis, label: "predicted" },
-      marks: [dot(points, { fill: INK.main, fillOpacity: 0.4, r: 2.5 }), line(domain.map((end) => [end, end]), DIAGONAL)],
+      marks: [
+        dot(points, { fill: INK.main, fillOpacity: 0.4, r: 2.5 }),
+        line(
+          domain.map((end) => [end, end]),
+          DIAGONAL,
+        ),
+      ],
     };
   };
   const some = actual.length > SCATTER_POINTS ? ` A sample of ${count(SCATTER_POINTS)} rows.` : "";

@@ -27,20 +27,25 @@ function Verdict({ model, scores: { metrics, baseline } }: { model: TreeModel; s
     <>
       {model.classes ? (
         <p class="verdict">
-          It gets {model.target} right <strong>{percent(metrics.accuracy)}</strong> of the time. Always guessing the commonest answer
-          gets {percent(baseline.accuracy)}.
+          It gets {model.target} right <strong>{percent(metrics.accuracy)}</strong> of the time. Always
+          guessing the commonest answer gets {percent(baseline.accuracy)}.
         </p>
       ) : (
         <p class="verdict">
-          It misses {model.target} by <strong>{number(metrics.mae)}</strong> on average. Always guessing the average misses by{" "}
-          {number(baseline.mae)}.
+          It misses {model.target} by <strong>{number(metrics.mae)}</strong> on average. Always guessing the
+          average misses by {number(baseline.mae)}.
         </p>
       )}
-      {!learned && <p>That is hardly better than guessing. More rows, or columns that say more about {model.target}, would help.</p>}
+      {!learned && (
+        <p>
+          That is hardly better than guessing. More rows, or columns that say more about {model.target}, would
+          help.
+        </p>
+      )}
       {ranksOnly && (
         <p>
-          Its probabilities say more than its answers: given one row of each class, it ranks them correctly {percent(metrics.auc)} of
-          the time.
+          Its probabilities say more than its answers: given one row of each class, it ranks them correctly{" "}
+          {percent(metrics.auc)} of the time.
         </p>
       )}
     </>
@@ -57,27 +62,49 @@ function WorstRows({ model, assessment }: { model: TreeModel; assessment: Assess
     const best = Math.max(...chances);
     return [classes[actual[row]], `${classes[chances.indexOf(best)]} (${percent(best)})`];
   };
-  const rows = worst.map((row) => [heldOutRows[row], ...outcome(row), ...names.map((name) => heldOut.column(name)[row])]);
+  const rows = worst.map((row) => [
+    heldOutRows[row],
+    ...outcome(row),
+    ...names.map((name) => heldOut.column(name)[row]),
+  ]);
   return (
-    <Card title="The worst predictions" note="Mislabelled rows and missing columns tend to show up here. Rows count from 0.">
-      <CellTable label="The worst-predicted rows" head={["Row", "Actual", "Predicted", ...names]} rows={rows} />
+    <Card
+      title="The worst predictions"
+      note="Mislabelled rows and missing columns tend to show up here. Rows count from 0."
+    >
+      <CellTable
+        label="The worst-predicted rows"
+        head={["Row", "Actual", "Predicted", ...names]}
+        rows={rows}
+      />
     </Card>
   );
 }
 
-export function Score({ result: { model, report }, assessment }: { result: TreeResult; assessment: Assessment }) {
+export function Score({
+  result: { model, report },
+  assessment,
+}: {
+  result: TreeResult;
+  assessment: Assessment;
+}) {
   const { scores, heldOut } = assessment;
   const { classes } = model;
-  const figures = METRICS.filter(([key]) => Number.isFinite(scores.metrics[key])).map(([key, label, show]) => ({
-    label,
-    value: show(scores.metrics[key]),
-    note: Number.isFinite(scores.baseline[key]) ? `guessing: ${show(scores.baseline[key])}` : undefined,
-  }));
+  const figures = METRICS.filter(([key]) => Number.isFinite(scores.metrics[key])).map(
+    ([key, label, show]) => ({
+      label,
+      value: show(scores.metrics[key]),
+      note: Number.isFinite(scores.baseline[key]) ? `guessing: ${show(scores.baseline[key])}` : undefined,
+    }),
+  );
   const stopped = report?.finishedEarly ? " Training was stopped early." : "";
   const best = report?.bestIteration;
   return (
     <>
-      <Card title="How good is it?" note={`Tested on ${plural(heldOut.length, "row")} that it never trained on.${stopped}`}>
+      <Card
+        title="How good is it?"
+        note={`Tested on ${plural(heldOut.length, "row")} that it never trained on.${stopped}`}
+      >
         <Verdict model={model} scores={scores} />
         <Figures items={figures} />
       </Card>
@@ -85,7 +112,11 @@ export function Score({ result: { model, report }, assessment }: { result: TreeR
       {classes && scores.confusion && <Confusion classes={classes} confusion={scores.confusion} />}
       {classes ? <Roc classes={classes} assessment={assessment} /> : <Scatter assessment={assessment} />}
       {report && (
-        <Card half={!classes} title="How it learned" note={`Lower is better.${best === undefined ? "" : ` The dashed line marks the best round, ${best}.`}`}>
+        <Card
+          half={!classes}
+          title="How it learned"
+          note={`Lower is better.${best === undefined ? "" : ` The dashed line marks the best round, ${best}.`}`}
+        >
           <Curves history={report.history} best={best} />
         </Card>
       )}

@@ -15,19 +15,30 @@ const FEATURES = 10;
 const GOLDEN_RATIO = 0.618034;
 
 /** Row-major. The workers explain each row's predicted class, so one class among many is explained here. */
-async function effectsOf(model: TreeModel, rows: Frame, label: Label | undefined, signal: AbortSignal): Promise<ArrayLike<number>> {
-  if ((model.classes?.length ?? 0) <= 2) return predictTable(model, rows, { output: "contributions", signal });
-  const explain = (row: number) => model.explain(rows.at(row), { label }).contributions.map(({ effect }) => effect);
+async function effectsOf(
+  model: TreeModel,
+  rows: Frame,
+  label: Label | undefined,
+  signal: AbortSignal,
+): Promise<ArrayLike<number>> {
+  if ((model.classes?.length ?? 0) <= 2)
+    return predictTable(model, rows, { output: "contributions", signal });
+  const explain = (row: number) =>
+    model.explain(rows.at(row), { label }).contributions.map(({ effect }) => effect);
   return (await inSlices(rows.length, explain, signal)).flat();
 }
 
 /** Colours each number or date by its rank. */
 function colours(cells: Column): string[] {
-  const values = Array.from(cells, (cell) => (isMissing(cell) || typeof cell === "string" ? Number.NaN : Number(cell)));
+  const values = Array.from(cells, (cell) =>
+    isMissing(cell) || typeof cell === "string" ? Number.NaN : Number(cell),
+  );
   const sorted = values.filter((value) => !Number.isNaN(value)).sort((a, b) => a - b);
   return values.map((value) => {
     const rank = (sorted.indexOf(value) + sorted.lastIndexOf(value) + 1) / 2 / sorted.length;
-    return Number.isNaN(value) ? INK.quiet : `color-mix(in oklab, var(--rust) ${Math.round(100 * rank)}%, var(--sky))`;
+    return Number.isNaN(value)
+      ? INK.quiet
+      : `color-mix(in oklab, var(--rust) ${Math.round(100 * rank)}%, var(--sky))`;
   });
 }
 
@@ -39,11 +50,18 @@ export function ShapSummary({ model, heldOut }: { model: TreeModel; heldOut: Fra
     async (signal) => {
       const rows = heldOut.take(Array.from({ length: Math.min(ROWS, heldOut.length) }, (_, row) => row));
       const all = await effectsOf(model, rows, label, signal);
-      const effects = features.map((_, column) => Array.from({ length: rows.length }, (_, row) => all[row * features.length + column]));
+      const effects = features.map((_, column) =>
+        Array.from({ length: rows.length }, (_, row) => all[row * features.length + column]),
+      );
       const sizes = effects.map((column) => column.reduce((sum, effect) => sum + Math.abs(effect), 0));
-      const names = largest(features.length, FEATURES, (column) => sizes[column]).map((column) => features[column].name);
+      const names = largest(features.length, FEATURES, (column) => sizes[column]).map(
+        (column) => features[column].name,
+      );
       const points = names.flatMap((name, place) => {
-        const [cells, column] = [rows.column(name), effects[features.findIndex((feature) => feature.name === name)]];
+        const [cells, column] = [
+          rows.column(name),
+          effects[features.findIndex((feature) => feature.name === name)],
+        ];
         return colours(cells).map((colour, row) => ({
           effect: column[row],
           y: place + 0.5 * (((row * GOLDEN_RATIO) % 1) - 0.5),
@@ -62,15 +80,39 @@ export function ShapSummary({ model, heldOut }: { model: TreeModel; heldOut: Fra
       marginLeft: 16 + 6.6 * letters,
       marginTop: 4,
       x: { label: `effect on ${unit}`, nice: true, ticks: width / 110 },
-      y: { label: null, domain: [names.length - 0.5, -0.5], ticks: names.map((_, place) => place), tickFormat: (place: number) => clip(names[place], letters), tickSize: 0, grid: true },
+      y: {
+        label: null,
+        domain: [names.length - 0.5, -0.5],
+        ticks: names.map((_, place) => place),
+        tickFormat: (place: number) => clip(names[place], letters),
+        tickSize: 0,
+        grid: true,
+      },
       color: { type: "identity" as const },
-      marks: [ruleX([0], { stroke: INK.line }), dot(points, { x: "effect", y: "y", fill: "colour", fillOpacity: 0.75, r: 3, title: "title" })],
+      marks: [
+        ruleX([0], { stroke: INK.line }),
+        dot(points, { x: "effect", y: "y", fill: "colour", fillOpacity: 0.75, r: 3, title: "title" }),
+      ],
     };
   };
   return (
-    <Card title="Which way each column pushes" note="SHAP values. Each dot is a held-out row: to the right, that column raised its prediction." tools={picker}>
-      {value ? <Chart label="SHAP summary" height={50 + 38 * value.names.length} of={[value]} draw={draw} /> : <Pending error={error} />}
-      <Legend items={[["Low value", "var(--sky)"], ["High value", INK.second], ["Category, text or missing", INK.quiet]]} />
+    <Card
+      title="Which way each column pushes"
+      note="SHAP values. Each dot is a held-out row: to the right, that column raised its prediction."
+      tools={picker}
+    >
+      {value ? (
+        <Chart label="SHAP summary" height={50 + 38 * value.names.length} of={[value]} draw={draw} />
+      ) : (
+        <Pending error={error} />
+      )}
+      <Legend
+        items={[
+          ["Low value", "var(--sky)"],
+          ["High value", INK.second],
+          ["Category, text or missing", INK.quiet],
+        ]}
+      />
     </Card>
   );
 }

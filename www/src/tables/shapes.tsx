@@ -15,13 +15,26 @@ const SHAPES_A_PAGE = 9;
 const SHOWN_LEVELS = 8;
 const RUG_ROWS = 150;
 
-function Curve({ shape, isDate, frame, domain }: { shape: Shape; isDate: boolean; frame?: Frame; domain: number[] }) {
+function Curve({
+  shape,
+  isDate,
+  frame,
+  domain,
+}: {
+  shape: Shape;
+  isDate: boolean;
+  frame?: Frame;
+  domain: number[];
+}) {
   const { feature, edges = [], effects } = shape;
   if (edges.length === 0) return <p class="note">Its value makes no difference.</p>;
   const draw = (width: number) => {
     const [first, last] = [edges[0], edges[edges.length - 1]];
     const pad = (last - first) / 20 || Math.abs(first) / 10 || 1;
-    const steps = [first - pad, ...edges, last + pad].map((x, at) => ({ x, y: effects[Math.min(at, edges.length)] }));
+    const steps = [first - pad, ...edges, last + pad].map((x, at) => ({
+      x,
+      y: effects[Math.min(at, edges.length)],
+    }));
     const cells = frame?.column(feature) ?? [];
     const rug = Array.from({ length: Math.min(RUG_ROWS, cells.length) }, (_, row) => cells[row])
       .filter((cell) => !isMissing(cell))
@@ -46,8 +59,14 @@ function Curve({ shape, isDate, frame, domain }: { shape: Shape; isDate: boolean
 }
 
 function Levels({ labels, effects }: { labels: unknown[]; effects: number[] }) {
-  const shown = largest(effects.length, SHOWN_LEVELS, (at) => Math.abs(effects[at])).sort((a, b) => effects[b] - effects[a]);
-  return <Bars bars={shown.map((at) => ({ label: String(labels[at]), value: effects[at], text: signed(effects[at]) }))} />;
+  const shown = largest(effects.length, SHOWN_LEVELS, (at) => Math.abs(effects[at])).sort(
+    (a, b) => effects[b] - effects[a],
+  );
+  return (
+    <Bars
+      bars={shown.map((at) => ({ label: String(labels[at]), value: effects[at], text: signed(effects[at]) }))}
+    />
+  );
 }
 
 export function Shapes({ model, order, frame }: { model: GamModel; order: string[]; frame?: Frame }) {
@@ -67,13 +86,26 @@ export function Shapes({ model, order, frame }: { model: GamModel; order: string
     const type = model.features.find((feature) => feature.name === name)?.type;
     if (own.length === 0) return <p class="note">Not used.</p>;
     if (type === "text") {
-      return <Levels labels={own.map(({ word }) => word)} effects={own.map(({ effects }) => effects[effects.length - 1] - effects[0])} />;
+      return (
+        <Levels
+          labels={own.map(({ word }) => word)}
+          effects={own.map(({ effects }) => effects[effects.length - 1] - effects[0])}
+        />
+      );
     }
     const [shape] = own;
-    return shape.categories ? <Levels labels={shape.categories} effects={shape.effects} /> : <Curve {...{ shape, frame, domain }} isDate={type === "date"} />;
+    return shape.categories ? (
+      <Levels labels={shape.categories} effects={shape.effects} />
+    ) : (
+      <Curve {...{ shape, frame, domain }} isDate={type === "date"} />
+    );
   };
   return (
-    <Card title="The whole model, column by column" note={`Add each column's effect to a constant, and you have ${effectUnit(model, label)}.`} tools={picker}>
+    <Card
+      title="The whole model, column by column"
+      note={`Add each column's effect to a constant, and you have ${effectUnit(model, label)}.`}
+      tools={picker}
+    >
       <div class="shapes">
         {order.slice(0, shown).map((name) => (
           <div key={name}>

@@ -32,7 +32,8 @@ export async function split(frame: Frame, { target, task }: Settings): Promise<S
   const labels = frame.column(target);
   const isNumber = labels instanceof Float64Array;
   const seen = new Map<unknown, number>();
-  const byClass = !isNumber || task === "classification" || new Set(labels.subarray(0, 5 * MOST_STRATA)).size <= 2;
+  const byClass =
+    !isNumber || task === "classification" || new Set(labels.subarray(0, 5 * MOST_STRATA)).size <= 2;
   const held = new Uint8Array(frame.length);
   const heldOutRows: number[] = [];
   let labelled = 0;
@@ -47,10 +48,14 @@ export async function split(frame: Frame, { target, task }: Settings): Promise<S
     heldOutRows.push(row);
   }
   if (labelled < FEWEST_ROWS) {
-    throw new Error(`To test a model, at least ${FEWEST_ROWS} rows need a value for ${target}. Add rows, or predict another column.`);
+    throw new Error(
+      `To test a model, at least ${FEWEST_ROWS} rows need a value for ${target}. Add rows, or predict another column.`,
+    );
   }
   if (heldOutRows.length === 0) {
-    throw new Error(`No value of ${target} occurs ${HELD_OUT_ONE_IN} times, so it cannot be learned and tested. Predict another column.`);
+    throw new Error(
+      `No value of ${target} occurs ${HELD_OUT_ONE_IN} times, so it cannot be learned and tested. Predict another column.`,
+    );
   }
   await pause();
   const heldOut = frame.take(heldOutRows);

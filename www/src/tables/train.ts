@@ -15,7 +15,12 @@ export const dataOptions = ({ target, exclude, task }: Settings) => ({
 });
 
 /** With a fixed number of rounds, `watched` rows give a validation curve and have no say in the model. */
-export function trainTable(table: Frame, settings: Settings, run: RunOptions, watched?: Frame): Promise<TreeModel> {
+export function trainTable(
+  table: Frame,
+  settings: Settings,
+  run: RunOptions,
+  watched?: Frame,
+): Promise<TreeModel> {
   const { learner, seed, rounds, learningRate, leaves, minLeafRows, balanced } = settings;
   const common = { ...dataOptions(settings), ...run, seed };
   const shape = { leaves, minLeafRows, classWeight: balanced ? ("balanced" as const) : undefined };

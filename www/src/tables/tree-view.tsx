@@ -12,16 +12,28 @@ const OPEN_LEVELS = 3;
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 function question({ part, word, threshold, categories }: Split): string {
-  if (categories) return `is ${clip(categories.slice(0, 3).join(", "), 34)}${categories.length > 3 ? ` or ${categories.length - 3} more` : ""}?`;
+  if (categories)
+    return `is ${clip(categories.slice(0, 3).join(", "), 34)}${categories.length > 3 ? ` or ${categories.length - 3} more` : ""}?`;
   if (threshold === undefined) return "is known?";
   const whole = Math.floor(threshold);
-  if (word !== undefined) return whole === 0 ? `lacks “${word}”?` : `has “${word}” up to ${plural(whole, "time")}?`;
+  if (word !== undefined)
+    return whole === 0 ? `lacks “${word}”?` : `has “${word}” up to ${plural(whole, "time")}?`;
   if (part === "time") return `up to ${cellText(new Date(Math.floor(threshold / 6e4) * 6e4))}?`;
   if (part === "weekday") return whole === 0 ? "is a Sunday?" : `is Sunday to ${WEEKDAYS[whole]}?`;
   return part ? `${part} ≤ ${whole}?` : `≤ ${Number(threshold.toPrecision(6))}?`;
 }
 
-function Branch({ nodes, at, levels, answer }: { nodes: Nodes; at: number; levels: number; answer?: string }) {
+function Branch({
+  nodes,
+  at,
+  levels,
+  answer,
+}: {
+  nodes: Nodes;
+  at: number;
+  levels: number;
+  answer?: string;
+}) {
   const [opened, setOpened] = useState(false);
   const node = nodes[at];
   const isSplit = "feature" in node;
@@ -42,7 +54,12 @@ function Branch({ nodes, at, levels, answer }: { nodes: Nodes; at: number; level
         </div>
       )}
       {isSplit && !isOpen && (
-        <button type="button" class="chip" aria-label={`Open the branches of ${node.feature}`} onClick={() => setOpened(true)}>
+        <button
+          type="button"
+          class="chip"
+          aria-label={`Open the branches of ${node.feature}`}
+          onClick={() => setOpened(true)}
+        >
           +
         </button>
       )}
@@ -66,7 +83,16 @@ export function TreeView({ model }: { model: TreeModel }) {
     <Card
       title="One tree"
       note={`Tree ${index} of ${count(treeCount)}, with ${count((nodes.length + 1) / 2)} leaves. The leaf that a row reaches is added to ${aim}.`}
-      tools={<NumberField label="Tree" placeholder="0" min={0} max={treeCount - 1} value={wanted} onChange={setWanted} />}
+      tools={
+        <NumberField
+          label="Tree"
+          placeholder="0"
+          min={0}
+          max={treeCount - 1}
+          value={wanted}
+          onChange={setWanted}
+        />
+      }
     >
       <Scroller label="The tree's questions and leaves">
         <ul class="tree" key={index}>

@@ -15,15 +15,33 @@ type Feature = TreeModel["features"][number];
 const SHOWN_FIELDS = 60;
 const SHOWN_EFFECTS = 10;
 const SHOWN_CLASSES = 6;
+const DATE_INPUT = { type: "text", placeholder: "2024-03-31" } as const;
+const NUMBER_INPUT = { type: "number", step: "any", placeholder: "missing" } as const;
 
-function Input({ feature, value, onChange }: { feature: Feature; value: string; onChange(value: string): void }) {
+function Input({
+  feature,
+  value,
+  onChange,
+}: {
+  feature: Feature;
+  value: string;
+  onChange(value: string): void;
+}) {
   const { name, type, categories } = feature;
   if (categories) {
     const levels = categories.map(String).sort();
     const unseen = value === "" || levels.includes(value) ? [] : [value];
-    return <Select label={name} options={[["", "(missing)"], ...unseen, ...levels]} value={value} onChange={onChange} />;
+    return (
+      <Select
+        label={name}
+        options={[["", "(missing)"], ...unseen, ...levels]}
+        value={value}
+        onChange={onChange}
+      />
+    );
   }
-  const onInput = ({ currentTarget }: { currentTarget: { value: string } }): void => onChange(currentTarget.value);
+  const onInput = ({ currentTarget }: { currentTarget: { value: string } }): void =>
+    onChange(currentTarget.value);
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: both branches below are controls.
     <label class={type === "text" ? "field wide" : "field"}>
@@ -31,7 +49,7 @@ function Input({ feature, value, onChange }: { feature: Feature; value: string; 
       {type === "text" ? (
         <textarea rows={4} value={value} onInput={onInput} />
       ) : (
-        <input type={type === "date" ? "text" : "number"} step="any" placeholder={type === "date" ? "2024-03-31" : "missing"} defaultValue={value} onInput={onInput} />
+        <input {...(type === "date" ? DATE_INPUT : NUMBER_INPUT)} defaultValue={value} onInput={onInput} />
       )}
     </label>
   );
@@ -51,24 +69,50 @@ function Answer({ model, row }: { model: TreeModel; row: string[] }) {
   );
   if (!value) return <Pending error={error} />;
   const { prediction, chances, label, baseline, contributions } = value;
-  const shown = largest(contributions.length, SHOWN_EFFECTS, (at) => Math.abs(contributions[at].effect)).map((at) => contributions[at]);
+  const shown = largest(contributions.length, SHOWN_EFFECTS, (at) => Math.abs(contributions[at].effect)).map(
+    (at) => contributions[at],
+  );
   const total = contributions.reduce((sum, { effect }) => sum + effect, baseline);
   const bars = shown.map(({ feature, value: cell, effect, words }) => {
-    const detail = words?.length ? words.slice(0, 3).map(({ word }) => word).join(", ") : clip(cellText(cell), 20) || "missing";
-    return { label: <>{feature} <span class="note">{detail}</span></>, value: effect, text: signed(effect) };
+    const detail = words?.length
+      ? words
+          .slice(0, 3)
+          .map(({ word }) => word)
+          .join(", ")
+      : clip(cellText(cell), 20) || "missing";
+    return {
+      label: (
+        <>
+          {feature} <span class="note">{detail}</span>
+        </>
+      ),
+      value: effect,
+      text: signed(effect),
+    };
   });
   return (
     <>
       <p class="verdict" role="status">
-        {model.target ?? "Prediction"}: <strong>{chances ? String(prediction) : [prediction].flat().map(Number).map(number).join(", ")}</strong>
+        {model.target ?? "Prediction"}:{" "}
+        <strong>
+          {chances ? String(prediction) : [prediction].flat().map(Number).map(number).join(", ")}
+        </strong>
       </p>
       {chances && (
-        <Bars max={1} bars={largest(chances.length, SHOWN_CLASSES, (at) => chances[at]).map((at) => ({ label: String(model.classes?.[at]), value: chances[at], text: percent(chances[at]) }))} />
+        <Bars
+          max={1}
+          bars={largest(chances.length, SHOWN_CLASSES, (at) => chances[at]).map((at) => ({
+            label: String(model.classes?.[at]),
+            value: chances[at],
+            text: percent(chances[at]),
+          }))}
+        />
       )}
       <div>
         <h3>Why</h3>
         <p class="note">
-          The columns move {effectUnit(model, label)} from {number(baseline)}, for a typical row, to {number(total)}.
+          The columns move {effectUnit(model, label)} from {number(baseline)}, for a typical row, to{" "}
+          {number(total)}.
         </p>
       </div>
       <Bars bars={bars} />
@@ -82,7 +126,12 @@ export function WhatIf({ result }: { result: TreeResult }) {
   const [example, setExample] = useState(0);
   const [row, setRow] = useState(() => textsOf(0));
   const fields = useMemo(() => {
-    const top = new Set(model.importance().slice(0, SHOWN_FIELDS).map(({ feature }) => feature));
+    const top = new Set(
+      model
+        .importance()
+        .slice(0, SHOWN_FIELDS)
+        .map(({ feature }) => feature),
+    );
     return [...model.features.entries()].filter(([, { name }]) => top.has(name));
   }, [model]);
   const next = (): void => {
@@ -98,10 +147,20 @@ export function WhatIf({ result }: { result: TreeResult }) {
   const some = fields.length < row.length ? ` These are the ${fields.length} columns that matter most.` : "";
   return (
     <>
-      <Card half title="What if?" note={(origin ? "Change a held-out row." : "Fill in what you know.") + some} tools={origin && another}>
+      <Card
+        half
+        title="What if?"
+        note={(origin ? "Change a held-out row." : "Fill in what you know.") + some}
+        tools={origin && another}
+      >
         <div class="pairs" key={example}>
           {fields.map(([at, feature]) => (
-            <Input key={at} feature={feature} value={row[at]} onChange={(value) => setRow((now) => now.with(at, value))} />
+            <Input
+              key={at}
+              feature={feature}
+              value={row[at]}
+              onChange={(value) => setRow((now) => now.with(at, value))}
+            />
           ))}
         </div>
       </Card>

@@ -21,7 +21,10 @@ export function Documents({ model, origin: { frame, settings, mixtures }, topic,
   const top = useMemo(() => {
     const share = (document: number): number => mixtures[document * model.topics + topic];
     // A model that was kept from an earlier visit has no record of its training.
-    return model.training?.topDocuments(topic, DOCUMENTS) ?? largest(frame.length, DOCUMENTS, share).map((document) => ({ document, share: share(document) }));
+    return (
+      model.training?.topDocuments(topic, DOCUMENTS) ??
+      largest(frame.length, DOCUMENTS, share).map((document) => ({ document, share: share(document) }))
+    );
   }, [topic]);
   const others = frame.types.filter(({ name }) => name !== settings.text).slice(0, 2);
   return (
@@ -30,9 +33,18 @@ export function Documents({ model, origin: { frame, settings, mixtures }, topic,
         {top.map(({ document, share }) => (
           <li key={document}>
             <p class="note">
-              <strong>{percent(share)}</strong> · {[`row ${document}`, ...others.map(({ name }) => clip(cellText(frame.column(name)[document]), 40))].filter(Boolean).join(" · ")}
+              <strong>{percent(share)}</strong> ·{" "}
+              {[
+                `row ${document}`,
+                ...others.map(({ name }) => clip(cellText(frame.column(name)[document]), 40)),
+              ]
+                .filter(Boolean)
+                .join(" · ")}
             </p>
-            <Marked text={cellText(frame.column(settings.text)[document])} words={words.slice(0, MARKED_WORDS).map(({ word }) => word)} />
+            <Marked
+              text={cellText(frame.column(settings.text)[document])}
+              words={words.slice(0, MARKED_WORDS).map(({ word }) => word)}
+            />
           </li>
         ))}
       </ul>

@@ -31,7 +31,8 @@ function overlaps(topics: Words[]): Float64Array[] {
   return matrix;
 }
 
-const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, value, at) => sum + value * b[at], 0);
+const dot = (a: Float64Array, b: Float64Array): number =>
+  a.reduce((sum, value, at) => sum + value * b[at], 0);
 
 /** Classical scaling: the two leading eigenvectors of the centred matrix, by power iteration. */
 function principalAxes(matrix: Float64Array[]): Float64Array[] {

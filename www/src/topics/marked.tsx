@@ -18,7 +18,9 @@ export function Marked({ text, words }: { text: string; words: string[] }) {
   return (
     <p class="passage">
       {start > 0 && "… "}
-      {(cut ? stretch.replace(/ \S{0,30}$/, "") : stretch).split(pattern).map((piece, at) => (at % 2 === 1 ? <mark key={at}>{piece}</mark> : piece))}
+      {(cut ? stretch.replace(/ \S{0,30}$/, "") : stretch)
+        .split(pattern)
+        .map((piece, at) => (at % 2 === 1 ? <mark key={at}>{piece}</mark> : piece))}
       {cut && " …"}
     </p>
   );

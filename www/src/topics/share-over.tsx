@@ -18,24 +18,39 @@ interface Group {
 
 /** Rows by level; or by equal stretches of a number or date, each placed at the mean of its rows. */
 function groupRows(cells: Column, isMeasure: boolean): Group[] {
-  const present = Array.from(cells, (_, row) => row).filter((row) => !isMissing(cells[row]) && (!isMeasure || Number.isFinite(Number(cells[row]))));
+  const present = Array.from(cells, (_, row) => row).filter(
+    (row) => !isMissing(cells[row]) && (!isMeasure || Number.isFinite(Number(cells[row]))),
+  );
   const values = isMeasure ? Float64Array.from(cells, Number) : new Float64Array();
   const low = present.reduce((least, row) => Math.min(least, values[row]), Infinity);
   const span = present.reduce((most, row) => Math.max(most, values[row] - low), 0) || 1;
   const groups = new Map<number | string, number[]>();
   for (const row of present) {
-    const key = isMeasure ? Math.min(BINS - 1, Math.floor((BINS * (values[row] - low)) / span)) : String(cells[row]);
+    const key = isMeasure
+      ? Math.min(BINS - 1, Math.floor((BINS * (values[row] - low)) / span))
+      : String(cells[row]);
     const rows = groups.get(key) ?? [];
     rows.push(row);
     groups.set(key, rows);
   }
   if (!isMeasure) return Array.from(groups, ([key, rows]) => ({ key, rows }));
-  return Array.from(groups.values(), (rows) => ({ key: mean(rows, (row) => values[row]), rows })).sort((a, b) => a.key - b.key);
+  return Array.from(groups.values(), (rows) => ({ key: mean(rows, (row) => values[row]), rows })).sort(
+    (a, b) => a.key - b.key,
+  );
 }
 
-const mean = (rows: number[], value: (row: number) => number): number => rows.reduce((sum, row) => sum + value(row), 0) / rows.length;
+const mean = (rows: number[], value: (row: number) => number): number =>
+  rows.reduce((sum, row) => sum + value(row), 0) / rows.length;
 
-export function ShareOver({ origin, topic, topics }: { origin: NonNullable<TopicResult["origin"]>; topic: number; topics: number }) {
+export function ShareOver({
+  origin,
+  topic,
+  topics,
+}: {
+  origin: NonNullable<TopicResult["origin"]>;
+  topic: number;
+  topics: number;
+}) {
   const { frame, settings, mixtures } = origin;
   const columns = useMemo(() => {
     const groupsRows = (name: string): boolean => {
@@ -43,7 +58,9 @@ export function ShareOver({ origin, topic, topics }: { origin: NonNullable<Topic
       const levels = new Set(first).size;
       return levels > 1 && levels <= first.length / 2;
     };
-    const fitting = frame.types.filter(({ name, type }) => name !== settings.text && (type !== "category" || groupsRows(name)));
+    const fitting = frame.types.filter(
+      ({ name, type }) => name !== settings.text && (type !== "category" || groupsRows(name)),
+    );
     return PREFERRED.flatMap((preferred) => fitting.filter(({ type }) => type === preferred));
   }, []);
   const [name, setName] = useState(columns[0]?.name);
@@ -51,9 +68,16 @@ export function ShareOver({ origin, topic, topics }: { origin: NonNullable<Topic
   const groups = useMemo(() => (type ? groupRows(frame.column(name), type !== "category") : []), [name]);
   if (!type) return null;
 
-  const shares = groups.map(({ key, rows }) => ({ key, share: mean(rows, (row) => mixtures[row * topics + topic]) }));
+  const shares = groups.map(({ key, rows }) => ({
+    key,
+    share: mean(rows, (row) => mixtures[row * topics + topic]),
+  }));
   const draw = (width: number) => ({
-    x: { label: null, ticks: width / 90, ...(type === "date" ? { type: "utc" as const } : { tickFormat: "~f" }) },
+    x: {
+      label: null,
+      ticks: width / 90,
+      ...(type === "date" ? { type: "utc" as const } : { tickFormat: "~f" }),
+    },
     y: { label: "share of the text", grid: true, ticks: 4, tickFormat: "~%" },
     marks: [
       areaY(shares, { x: "key", y: "share", fill: INK.main, fillOpacity: 0.15, curve: "monotone-x" }),
@@ -63,9 +87,22 @@ export function ShareOver({ origin, topic, topics }: { origin: NonNullable<Topic
   });
   const highest = () => shares.toSorted((a, b) => b.share - a.share).slice(0, SHOWN_LEVELS);
   return (
-    <Card title={`Topic ${topic} by ${name}`} tools={<Select bare label="Group by" options={columns.map((column) => column.name)} value={name} onChange={setName} />}>
+    <Card
+      title={`Topic ${topic} by ${name}`}
+      tools={
+        <Select
+          bare
+          label="Group by"
+          options={columns.map((column) => column.name)}
+          value={name}
+          onChange={setName}
+        />
+      }
+    >
       {type === "category" ? (
-        <Bars bars={highest().map(({ key, share }) => ({ label: key, value: share, text: percent(share) }))} />
+        <Bars
+          bars={highest().map(({ key, share }) => ({ label: key, value: share, text: percent(share) }))}
+        />
       ) : (
         <Chart label={`The share of topic ${topic} by ${name}`} height={220} of={[name, topic]} draw={draw} />
       )}

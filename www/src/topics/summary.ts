@@ -11,4 +11,8 @@ export const useTopWords = (model: TopicModel, count: number) =>
 
 /** The user's name for a topic, or else its first words. */
 export const nameOf = ({ names }: TopicResult, topic: number, words: Words = []): string =>
-  names[topic] || words.slice(0, 3).map(({ word }) => word).join(", ");
+  names[topic] ||
+  words
+    .slice(0, 3)
+    .map(({ word }) => word)
+    .join(", ");

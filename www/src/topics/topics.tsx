@@ -25,7 +25,13 @@ interface Overview {
 function TopicMap({ result, words, shares, chosen, choose }: Overview) {
   const [topics, bubbles] = useMemo(() => {
     const mapped = largest(shares.length, MAPPED_TOPICS, (topic) => shares[topic]).sort((a, b) => a - b);
-    return [mapped, layOut(mapped.map((topic) => words[topic]), mapped.map((topic) => shares[topic]))] as const;
+    return [
+      mapped,
+      layOut(
+        mapped.map((topic) => words[topic]),
+        mapped.map((topic) => shares[topic]),
+      ),
+    ] as const;
   }, [words]);
   const share = (part: number, whole: number): string => `${(100 * part) / whole}%`;
   return (
@@ -33,9 +39,21 @@ function TopicMap({ result, words, shares, chosen, choose }: Overview) {
       {bubbles.map(({ x, y, r }, at) => {
         const topic = topics[at];
         const name = `Topic ${topic}: ${nameOf(result, topic, words[topic])}`;
-        const style = { left: share(x, MAP.width), top: share(y, MAP.height), width: share(2 * r, MAP.width) };
+        const style = {
+          left: share(x, MAP.width),
+          top: share(y, MAP.height),
+          width: share(2 * r, MAP.width),
+        };
         return (
-          <button key={topic} type="button" style={style} title={name} aria-label={name} aria-pressed={topic === chosen} onClick={() => choose(topic)}>
+          <button
+            key={topic}
+            type="button"
+            style={style}
+            title={name}
+            aria-label={name}
+            aria-pressed={topic === chosen}
+            onClick={() => choose(topic)}
+          >
             {topic}
             {r > 30 && <small>{result.names[topic] || words[topic][0]?.word}</small>}
           </button>
@@ -54,20 +72,36 @@ function TopicList({ result, words, shares, chosen, choose }: Overview) {
           <tr>
             <th scope="col">Topic</th>
             <th scope="col">Words</th>
-            <th scope="col" class="numeric">Share</th>
-            {coherence && <th scope="col" class="numeric">Coherence</th>}
+            <th scope="col" class="numeric">
+              Share
+            </th>
+            {coherence && (
+              <th scope="col" class="numeric">
+                Coherence
+              </th>
+            )}
           </tr>
         </thead>
         <tbody>
           {words.map((top, topic) => (
             <tr key={topic}>
               <th scope="row">
-                <button type="button" class="chip" aria-pressed={topic === chosen} onClick={() => choose(topic)}>
+                <button
+                  type="button"
+                  class="chip"
+                  aria-pressed={topic === chosen}
+                  onClick={() => choose(topic)}
+                >
                   {topic}
                 </button>{" "}
                 {names[topic]}
               </th>
-              <td>{top.slice(0, 8).map(({ word }) => word).join(", ")}</td>
+              <td>
+                {top
+                  .slice(0, 8)
+                  .map(({ word }) => word)
+                  .join(", ")}
+              </td>
               <td class="numeric">{percent(shares[topic])}</td>
               {coherence && <td class="numeric">{coherence[topic].toFixed(3)}</td>}
             </tr>
@@ -96,17 +130,33 @@ export function Topics({ result }: { result: TopicResult }) {
   return (
     <>
       <Warnings warnings={report?.warnings} />
-      <Card half title="Topic map" note="Pick a topic. Bigger ones hold more of the text, and neighbours share words.">
+      <Card
+        half
+        title="Topic map"
+        note="Pick a topic. Bigger ones hold more of the text, and neighbours share words."
+      >
         <TopicMap {...overview} />
       </Card>
       <WordBars result={result} topic={chosen} share={shares[chosen]} />
       {origin && <ShareOver origin={origin} topic={chosen} topics={model.topics} />}
       {origin && <Documents model={model} origin={origin} topic={chosen} words={words[chosen]} />}
-      <Card title="All topics" note={result.coherence && "Coherence (NPMI) is higher where a topic's top words really turn up together."}>
+      <Card
+        title="All topics"
+        note={
+          result.coherence && "Coherence (NPMI) is higher where a topic's top words really turn up together."
+        }
+      >
         <TopicList {...overview} choose={chooseAndShow} />
       </Card>
       {report && (
-        <Card title="How it learned" note={report.finishedEarly ? "Training was stopped early." : "Once the curve is level, more sweeps change little."}>
+        <Card
+          title="How it learned"
+          note={
+            report.finishedEarly
+              ? "Training was stopped early."
+              : "Once the curve is level, more sweeps change little."
+          }
+        >
           <Curves history={report.history} height={220} />
         </Card>
       )}

@@ -9,5 +9,11 @@ export function documentsOf(frame: Frame, column: string): ArrayLike<string | nu
 
 export function trainText(frame: Frame, settings: Settings, run: RunOptions): Promise<TopicModel> {
   const { text, topics, iterations, seed, stopWords, phrases } = settings;
-  return trainTopics(documentsOf(frame, text), { ...run, topics, iterations, seed, text: { extraStopWords: stopWords, phrases } });
+  return trainTopics(documentsOf(frame, text), {
+    ...run,
+    topics,
+    iterations,
+    seed,
+    text: { extraStopWords: stopWords, phrases },
+  });
 }

@@ -12,17 +12,33 @@ export function TryText({ result }: { result: TopicResult }) {
   const [text, setText] = useState("");
   const [known, mixture] = useMemo(() => [model.knownWords(text), model.infer(text)], [text]);
   const bars = largest(mixture.length, SHOWN_TOPICS, (topic) => mixture[topic]).map((topic) => ({
-    label: <><span class="badge">{topic}</span> {nameOf(result, topic, model.topWords(topic, { count: 3 }))}</>,
+    label: (
+      <>
+        <span class="badge">{topic}</span> {nameOf(result, topic, model.topWords(topic, { count: 3 }))}
+      </>
+    ),
     value: mixture[topic],
     text: percent(mixture[topic]),
   }));
-  const waiting = text.trim() === "" ? "Type or paste a text to see its topics." : "The model knows none of these words yet. Keep typing.";
+  const waiting =
+    text.trim() === ""
+      ? "Type or paste a text to see its topics."
+      : "The model knows none of these words yet. Keep typing.";
   return (
     <>
       <Card half title="A new text">
-        <textarea rows={10} aria-label="Text to tag" placeholder="Type or paste here" onInput={(event) => setText(event.currentTarget.value)} />
+        <textarea
+          rows={10}
+          aria-label="Text to tag"
+          placeholder="Type or paste here"
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
       </Card>
-      <Card half title="Its mixture" note={known.length > 0 && `From ${plural(known.length, "word")} that the model knows.`}>
+      <Card
+        half
+        title="Its mixture"
+        note={known.length > 0 && `From ${plural(known.length, "word")} that the model knows.`}
+      >
         {known.length > 0 ? <Bars max={1} bars={bars} /> : <p class="placeholder">{waiting}</p>}
       </Card>
     </>

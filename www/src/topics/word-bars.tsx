@@ -24,10 +24,20 @@ export function WordBars({ result, topic, share }: { result: TopicResult; topic:
   const { stopWords } = settings;
   const pending = stopWords.filter((word) => !origin?.settings.stopWords.includes(word));
   const toggle = (word: string): void =>
-    changeSettings({ stopWords: stopWords.includes(word) ? stopWords.filter((other) => other !== word) : [...stopWords, word] });
+    changeSettings({
+      stopWords: stopWords.includes(word)
+        ? stopWords.filter((other) => other !== word)
+        : [...stopWords, word],
+    });
   const label = (word: string) =>
     origin ? (
-      <button type="button" class="word" aria-pressed={stopWords.includes(word)} title="Make it a stop word" onClick={() => toggle(word)}>
+      <button
+        type="button"
+        class="word"
+        aria-pressed={stopWords.includes(word)}
+        title="Make it a stop word"
+        onClick={() => toggle(word)}
+      >
         {word}
       </button>
     ) : (
@@ -44,13 +54,33 @@ export function WordBars({ result, topic, share }: { result: TopicResult; topic:
     />
   );
   return (
-    <Card half title={`Topic ${topic}`} note={`${percent(share)} of the text${coherence ? `, coherence ${coherence[topic].toFixed(3)}` : ""}`} tools={name}>
+    <Card
+      half
+      title={`Topic ${topic}`}
+      note={`${percent(share)} of the text${coherence ? `, coherence ${coherence[topic].toFixed(3)}` : ""}`}
+      tools={name}
+    >
       <div class="word-bars">
-        <Bars bars={words.map(({ word, count: uses }) => ({ label: label(word), value: uses, behind: everywhere(word), text: count(uses) }))} />
+        <Bars
+          bars={words.map(({ word, count: uses }) => ({
+            label: label(word),
+            value: uses,
+            behind: everywhere(word),
+            text: count(uses),
+          }))}
+        />
       </div>
       <label class="slider">
         <span>Distinctive</span>
-        <input type="range" aria-label="Relevance" min={0} max={1} step={0.05} value={relevance} onInput={(event) => setRelevance(event.currentTarget.valueAsNumber)} />
+        <input
+          type="range"
+          aria-label="Relevance"
+          min={0}
+          max={1}
+          step={0.05}
+          value={relevance}
+          onInput={(event) => setRelevance(event.currentTarget.valueAsNumber)}
+        />
         <span>Frequent</span>
       </label>
       {data && pending.length > 0 ? (
@@ -58,7 +88,9 @@ export function WordBars({ result, topic, share }: { result: TopicResult; topic:
           Train again without {plural(pending.length, "word")}
         </button>
       ) : (
-        <p class="note">Pale bars are a word's uses in all topics.{origin && " Click a word to make it a stop word."}</p>
+        <p class="note">
+          Pale bars are a word's uses in all topics.{origin && " Click a word to make it a stop word."}
+        </p>
       )}
     </Card>
   );

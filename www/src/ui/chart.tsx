@@ -1,7 +1,12 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-export const INK = { main: "var(--moss)", second: "var(--rust)", quiet: "var(--muted)", line: "var(--line-strong)" };
+export const INK = {
+  main: "var(--moss)",
+  second: "var(--rust)",
+  quiet: "var(--muted)",
+  line: "var(--line-strong)",
+};
 
 interface Props {
   /** What the chart shows, for those who cannot see it. */
@@ -23,11 +28,21 @@ export function Chart({ label, height = 280, of, draw }: Props) {
   useEffect(() => {
     if (width === 0) return;
     const style = { fontFamily: "inherit", fontSize: "12px", overflow: "visible" };
-    const chart = plot({ width, height, style, marginLeft: 48, marginTop: 28, marginBottom: 40, ...draw(width) });
+    const chart = plot({
+      width,
+      height,
+      style,
+      marginLeft: 48,
+      marginTop: 28,
+      marginBottom: 40,
+      ...draw(width),
+    });
     chart.setAttribute("aria-hidden", "true");
     holder.current?.replaceChildren(chart);
   }, [width, height, ...of]);
-  return <div class="chart" role="img" aria-label={label} style={{ minHeight: `${height}px` }} ref={holder} />;
+  return (
+    <div class="chart" role="img" aria-label={label} style={{ minHeight: `${height}px` }} ref={holder} />
+  );
 }
 
 export function Legend({ items }: { items: [label: string, colour: string][] }) {

@@ -12,7 +12,13 @@ type Options<T> = readonly (T | readonly [value: T, label: string])[];
 const pairs = <T extends string>(options: Options<T>) =>
   options.map((option) => (typeof option === "string" ? ([option, option] as const) : option));
 
-export function Select<T extends string>({ label, value, onChange, options, bare }: Field<T> & { options: Options<T>; bare?: boolean }) {
+export function Select<T extends string>({
+  label,
+  value,
+  onChange,
+  options,
+  bare,
+}: Field<T> & { options: Options<T>; bare?: boolean }) {
   const id = useId();
   return (
     <div class="field">
@@ -30,7 +36,12 @@ export function Select<T extends string>({ label, value, onChange, options, bare
   );
 }
 
-export function Choice<T extends string>({ label, value, onChange, options }: Field<T> & { options: Options<T> }) {
+export function Choice<T extends string>({
+  label,
+  value,
+  onChange,
+  options,
+}: Field<T> & { options: Options<T> }) {
   const name = useId();
   return (
     <fieldset class="field">
@@ -47,9 +58,22 @@ export function Choice<T extends string>({ label, value, onChange, options }: Fi
   );
 }
 
-type NumberProps = Field<number | undefined> & { placeholder?: string; min?: number; max?: number; fractional?: boolean };
+type NumberProps = Field<number | undefined> & {
+  placeholder?: string;
+  min?: number;
+  max?: number;
+  fractional?: boolean;
+};
 
-export function NumberField({ label, value, onChange, placeholder = "auto", min = 1, max, fractional }: NumberProps) {
+export function NumberField({
+  label,
+  value,
+  onChange,
+  placeholder = "auto",
+  min = 1,
+  max,
+  fractional,
+}: NumberProps) {
   return (
     <label class="field">
       <span>{label}</span>
@@ -58,7 +82,9 @@ export function NumberField({ label, value, onChange, placeholder = "auto", min 
         {...{ placeholder, min, max }}
         step={fractional ? "any" : 1}
         defaultValue={value}
-        onInput={({ currentTarget }) => onChange(currentTarget.value === "" ? undefined : currentTarget.valueAsNumber)}
+        onInput={({ currentTarget }) =>
+          onChange(currentTarget.value === "" ? undefined : currentTarget.valueAsNumber)
+        }
       />
     </label>
   );

@@ -5,7 +5,11 @@ function Working({ busy }: { busy: Busy }) {
   return (
     <div class="toast working">
       <p role="status">{busy.label}…</p>
-      {last ? <progress aria-label={busy.label} max={last.total || 1} value={last.done} /> : <progress key="waiting" aria-label={busy.label} />}
+      {last ? (
+        <progress aria-label={busy.label} max={last.total || 1} value={last.done} />
+      ) : (
+        <progress key="waiting" aria-label={busy.label} />
+      )}
       <div class="row">
         {busy.stop && (
           <button type="button" class="button small primary" onClick={busy.stop}>

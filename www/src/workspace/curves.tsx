@@ -9,10 +9,16 @@ const SERIES = new Map([
   ["oob", { name: "Out-of-bag rows", ink: INK.main }],
 ]);
 
-function seriesOf(history: History): { measure: string; series: { key: string; name: string; ink: string }[] } {
+function seriesOf(history: History): {
+  measure: string;
+  series: { key: string; name: string; ink: string }[];
+} {
   const keys = Object.keys(history[0] ?? {});
   if (keys.includes("perToken")) {
-    return { measure: "log-likelihood a word", series: [{ key: "perToken", name: "Likelihood", ink: INK.main }] };
+    return {
+      measure: "log-likelihood a word",
+      series: [{ key: "perToken", name: "Likelihood", ink: INK.main }],
+    };
   }
   const measure = keys.find((key) => key.includes("."))?.split(".")[1] ?? "loss";
   const series = [...SERIES].map(([part, look]) => ({ key: `${part}.${measure}`, ...look }));
@@ -25,7 +31,11 @@ export function Curves({ history, best, height }: { history: History; best?: num
   if (series.length === 0) return <p class="placeholder">There are no measurements to draw.</p>;
   const step = series[0].key === "perToken" ? "sweep" : "round";
   const draw = (width: number) => ({
-    x: { label: step, ticks: Math.min(history.length, width / 90), tickFormat: (n: number) => (Number.isInteger(n) ? n : "") },
+    x: {
+      label: step,
+      ticks: Math.min(history.length, width / 90),
+      tickFormat: (n: number) => (Number.isInteger(n) ? n : ""),
+    },
     y: { label: measure, grid: true, nice: true, ticks: 5 },
     marks: [
       best === undefined ? null : ruleX([best], { stroke: INK.quiet, strokeDasharray: "3 4" }),
@@ -37,7 +47,12 @@ export function Curves({ history, best, height }: { history: History; best?: num
   });
   return (
     <>
-      <Chart label={`${measure} after each ${step}`} height={height} of={[history.length, history.at(-1)?.iteration, best]} draw={draw} />
+      <Chart
+        label={`${measure} after each ${step}`}
+        height={height}
+        of={[history.length, history.at(-1)?.iteration, best]}
+        draw={draw}
+      />
       {step === "round" && <Legend items={series.map(({ name, ink }) => [name, ink])} />}
     </>
   );

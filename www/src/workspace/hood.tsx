@@ -11,11 +11,23 @@ import { Race } from "./race.js";
 const SHOWN_COLUMNS = 100;
 
 function Encodings({ origin }: { origin: NonNullable<TreeResult["origin"]> }) {
-  const { value, error } = useAsync((signal) => prepareDataset(origin.training, { ...dataOptions(origin.settings), signal }), []);
-  const rows = value?.columns.slice(0, SHOWN_COLUMNS).map(({ features, bins, encoding }) => [clip([...new Set(features)].join(", "), 70), encoding, bins]);
+  const { value, error } = useAsync(
+    (signal) => prepareDataset(origin.training, { ...dataOptions(origin.settings), signal }),
+    [],
+  );
+  const rows = value?.columns
+    .slice(0, SHOWN_COLUMNS)
+    .map(({ features, bins, encoding }) => [clip([...new Set(features)].join(", "), 70), encoding, bins]);
   return (
-    <Card title="How each column is stored" note={value && `The trees see bins, not values: ${bytes(value.bytes)} for all the training rows.`}>
-      {rows ? <CellTable label="The stored columns" head={["Column", "Encoding", "Bins"]} rows={rows} /> : <Pending error={error} />}
+    <Card
+      title="How each column is stored"
+      note={value && `The trees see bins, not values: ${bytes(value.bytes)} for all the training rows.`}
+    >
+      {rows ? (
+        <CellTable label="The stored columns" head={["Column", "Encoding", "Bins"]} rows={rows} />
+      ) : (
+        <Pending error={error} />
+      )}
     </Card>
   );
 }
@@ -27,7 +39,12 @@ export function Hood({ result }: { result: Result }) {
   const figures = [
     { label: "Threads", value: String(report?.threads ?? threads), note: `of ${threads} available` },
     { label: "SIMD", value: simd ? "On" : "Off", note: simd ? "128-bit lanes" : "this browser has none" },
-    ...(report ? [{ label: "Training", value: seconds(report.seconds) }, { label: "Peak memory", value: bytes(report.peakBytes) }] : []),
+    ...(report
+      ? [
+          { label: "Training", value: seconds(report.seconds) },
+          { label: "Peak memory", value: bytes(report.peakBytes) },
+        ]
+      : []),
     { label: "Model file", value: bytes(size) },
   ];
   const settings = Object.entries(report?.options ?? {}).filter(([, value]) => typeof value !== "object");
@@ -38,7 +55,13 @@ export function Hood({ result }: { result: Result }) {
       </Card>
       {report && (
         <Card half title="Where the time went">
-          <Bars bars={Object.entries(report.phases).map(([label, value]) => ({ label, value, text: seconds(value) }))} />
+          <Bars
+            bars={Object.entries(report.phases).map(([label, value]) => ({
+              label,
+              value,
+              text: seconds(value),
+            }))}
+          />
         </Card>
       )}
       {result.origin && <Race origin={result.origin} />}

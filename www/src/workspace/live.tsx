@@ -30,7 +30,9 @@ export function Live({ steps, mode }: { steps: Progress[]; mode: Settings["mode"
   const last = steps.at(-1);
   const history = historyOf(steps);
   const topWords = steps.findLast((step) => step.topWords)?.topWords;
-  const doing = last ? `${PHASES.get(last.phase) ?? last.phase}: ${count(last.done)} of ${count(last.total)}, after ${seconds(last.seconds)}.` : "Starting.";
+  const doing = last
+    ? `${PHASES.get(last.phase) ?? last.phase}: ${count(last.done)} of ${count(last.total)}, after ${seconds(last.seconds)}.`
+    : "Starting.";
   return (
     <>
       <Card title="Learning" note={doing}>
@@ -41,7 +43,10 @@ export function Live({ steps, mode }: { steps: Progress[]; mode: Settings["mode"
         )}
       </Card>
       {topWords && (
-        <Card title="Topics so far" note={topWords.length > SHOWN_TOPICS && `The first ${SHOWN_TOPICS} of ${topWords.length}.`}>
+        <Card
+          title="Topics so far"
+          note={topWords.length > SHOWN_TOPICS && `The first ${SHOWN_TOPICS} of ${topWords.length}.`}
+        >
           <ul class="live-topics">
             {topWords.slice(0, SHOWN_TOPICS).map((words, topic) => (
               <li key={topic}>

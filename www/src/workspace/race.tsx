@@ -15,16 +15,30 @@ interface Lap {
   file: Uint8Array;
 }
 
-async function lap({ frame, settings }: Origin, threads: number, steps: number, { signal, onProgress }: Work): Promise<Lap> {
+async function lap(
+  { frame, settings }: Origin,
+  threads: number,
+  steps: number,
+  { signal, onProgress }: Work,
+): Promise<Lap> {
   const train = settings.mode === "topics" ? trainText : trainTable;
-  const model = await train(frame, { ...settings, rounds: steps, iterations: steps }, { threads, signal, onProgress });
-  return { threads: model.report?.threads ?? threads, seconds: model.report?.seconds ?? 0, file: model.save() };
+  const model = await train(
+    frame,
+    { ...settings, rounds: steps, iterations: steps },
+    { threads, signal, onProgress },
+  );
+  return {
+    threads: model.report?.threads ?? threads,
+    seconds: model.report?.seconds ?? 0,
+    file: model.save(),
+  };
 }
 
 function verdict([one, all]: Lap[]): string {
   const same = one.file.length === all.file.length && one.file.every((byte, at) => byte === all.file[at]);
   const ratio = one.seconds / all.seconds;
-  const speed = ratio > 1.05 ? `${number(ratio)} times as fast.` : "No faster: the job is small, or the device is busy.";
+  const speed =
+    ratio > 1.05 ? `${number(ratio)} times as fast.` : "No faster: the job is small, or the device is busy.";
   return `${speed} The two models ${same ? "are the same, byte for byte" : "differ"}.`;
 }
 
@@ -44,8 +58,24 @@ export function Race({ origin }: { origin: Origin }) {
     });
   const steps = `${STEPS} ${origin.settings.mode === "topics" ? "sweeps" : "rounds"}`;
   return (
-    <Card half title="One thread against all" note={threads > 1 ? `Trains ${steps} on your data, twice.` : "This page has only one thread, so there is no race."}>
-      {laps.length > 0 && <Bars bars={laps.map((one) => ({ label: plural(one.threads, "thread"), value: one.seconds, text: seconds(one.seconds) }))} />}
+    <Card
+      half
+      title="One thread against all"
+      note={
+        threads > 1
+          ? `Trains ${steps} on your data, twice.`
+          : "This page has only one thread, so there is no race."
+      }
+    >
+      {laps.length > 0 && (
+        <Bars
+          bars={laps.map((one) => ({
+            label: plural(one.threads, "thread"),
+            value: one.seconds,
+            text: seconds(one.seconds),
+          }))}
+        />
+      )}
       {laps.length === 2 && <p role="status">{verdict(laps)}</p>}
       <button type="button" class="button" disabled={threads < 2} onClick={race}>
         Race

@@ -16,7 +16,9 @@ const bind = <K extends keyof Settings>(settings: Settings, name: K) => ({
 
 function columnOptions({ frame }: Data, types: string[], chosen: string): (string | [string, string])[] {
   const names = frame.types.filter(({ type }) => types.includes(type)).map(({ name }) => name);
-  return names.includes(chosen) ? names : [[chosen, names.length > 0 ? "Choose a column" : "No column fits: change a type"], ...names];
+  return names.includes(chosen)
+    ? names
+    : [[chosen, names.length > 0 ? "Choose a column" : "No column fits: change a type"], ...names];
 }
 
 function TreeSetup({ data, settings }: Props) {
@@ -29,17 +31,37 @@ function TreeSetup({ data, settings }: Props) {
         value={target}
         onChange={(name) => changeSettings({ target: name, task: "auto" })}
       />
-      <Choice label="Learner" options={[["boosted", "Boosted"], ["forest", "Forest"], ["gam", "GAM"]]} {...bind(settings, "learner")} />
+      <Choice
+        label="Learner"
+        options={[
+          ["boosted", "Boosted"],
+          ["forest", "Forest"],
+          ["gam", "GAM"],
+        ]}
+        {...bind(settings, "learner")}
+      />
       <p class="note">{LEARNERS[learner].about}</p>
       <details>
         <summary>Settings</summary>
         <div class="pairs">
           <NumberField label={learner === "forest" ? "Trees" : "Rounds"} {...bind(settings, "rounds")} />
-          {learner !== "forest" && <NumberField label="Learning rate" min={0.0001} max={1} fractional {...bind(settings, "learningRate")} />}
+          {learner !== "forest" && (
+            <NumberField
+              label="Learning rate"
+              min={0.0001}
+              max={1}
+              fractional
+              {...bind(settings, "learningRate")}
+            />
+          )}
           {learner !== "gam" && <NumberField label="Leaves a tree" min={2} {...bind(settings, "leaves")} />}
           {learner !== "gam" && <NumberField label="Least rows a leaf" {...bind(settings, "minLeafRows")} />}
           <NumberField label="Seed" placeholder="0" min={0} {...bind(settings, "seed")} />
-          <Select label="Target holds" options={["auto", ["classification", "classes"], ["regression", "amounts"]]} {...bind(settings, "task")} />
+          <Select
+            label="Target holds"
+            options={["auto", ["classification", "classes"], ["regression", "amounts"]]}
+            {...bind(settings, "task")}
+          />
         </div>
         {learner !== "gam" && <Check label="Give rare classes more weight" {...bind(settings, "balanced")} />}
       </details>
@@ -51,7 +73,11 @@ function TopicSetup({ data, settings }: Props) {
   const { stopWords } = settings;
   return (
     <>
-      <Select label="Text column" options={columnOptions(data, ["text", "category"], settings.text)} {...bind(settings, "text")} />
+      <Select
+        label="Text column"
+        options={columnOptions(data, ["text", "category"], settings.text)}
+        {...bind(settings, "text")}
+      />
       <NumberField label="Number of topics" placeholder="10" max={1000} {...bind(settings, "topics")} />
       {stopWords.length > 0 && (
         <fieldset class="field">
@@ -93,8 +119,19 @@ export function Setup({ data, settings, disabled }: Props & { disabled: boolean 
         if (!disabled) void train(data);
       }}
     >
-      <Choice label="Goal" options={[["trees", "Predict"], ["topics", "Find topics"]]} {...bind(settings, "mode")} />
-      {settings.mode === "trees" ? <TreeSetup data={data} settings={settings} /> : <TopicSetup data={data} settings={settings} />}
+      <Choice
+        label="Goal"
+        options={[
+          ["trees", "Predict"],
+          ["topics", "Find topics"],
+        ]}
+        {...bind(settings, "mode")}
+      />
+      {settings.mode === "trees" ? (
+        <TreeSetup data={data} settings={settings} />
+      ) : (
+        <TopicSetup data={data} settings={settings} />
+      )}
       <button type="submit" class="button primary" aria-disabled={disabled}>
         Train
       </button>

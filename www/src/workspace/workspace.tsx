@@ -9,9 +9,9 @@ import { LEARNERS } from "../tables/train.js";
 import { WhatIf } from "../tables/what-if.js";
 import { Topics } from "../topics/topics.js";
 import { TryText } from "../topics/try-text.js";
-import { DataView } from "./data-view.js";
 import { Hood } from "./hood.js";
 import { Live } from "./live.js";
+import { Preview } from "./preview.js";
 import { Setup } from "./setup.js";
 
 type Page = [tab: Tab, title: string, view: JSX.Element | undefined];
@@ -19,19 +19,30 @@ type Page = [tab: Tab, title: string, view: JSX.Element | undefined];
 function pagesOf({ data, settings, result }: State): Page[] {
   const trees = result?.kind === "trees" ? result : undefined;
   const topics = result?.kind === "topics" ? result : undefined;
-  const pages: Page[] = data ? [["data", "Data", <DataView data={data} settings={settings} />]] : [];
+  const pages: Page[] = data ? [["data", "Data", <Preview data={data} settings={settings} />]] : [];
   if ((result?.kind ?? settings.mode) === "topics") {
-    pages.push(["topics", "Topics", topics && <Topics result={topics} />], ["try", "Try a text", topics && <TryText result={topics} />]);
+    pages.push(
+      ["topics", "Topics", topics && <Topics result={topics} />],
+      ["try", "Try a text", topics && <TryText result={topics} />],
+    );
   } else {
-    if (data) pages.push(["score", "Score", trees?.origin && <Score result={trees} assessment={trees.origin} />]);
-    pages.push(["explain", "Explain", trees && <Explain result={trees} />], ["try", "What if", trees && <WhatIf result={trees} />]);
+    if (data)
+      pages.push(["score", "Score", trees?.origin && <Score result={trees} assessment={trees.origin} />]);
+    pages.push(
+      ["explain", "Explain", trees && <Explain result={trees} />],
+      ["try", "What if", trees && <WhatIf result={trees} />],
+    );
   }
-  pages.push(["take", "Take it away", result && <TakeAway result={result} />], ["hood", "Under the hood", result && <Hood result={result} />]);
+  pages.push(
+    ["take", "Take it away", result && <TakeAway result={result} />],
+    ["hood", "Under the hood", result && <Hood result={result} />],
+  );
   return pages;
 }
 
 function describe(result: Result): string {
-  if (result.kind === "topics") return `${plural(result.model.topics, "topic")} over ${plural(result.model.vocabulary.length, "word")}`;
+  if (result.kind === "topics")
+    return `${plural(result.model.topics, "topic")} over ${plural(result.model.vocabulary.length, "word")}`;
   const { kind, treeCount, target, features } = result.model;
   return `${LEARNERS[kind].name} for ${target ?? "an unnamed target"}: ${plural(treeCount, "tree")} on ${plural(features.length, "column")}`;
 }
@@ -44,7 +55,8 @@ export function Workspace(state: State) {
   useEffect(() => heading.current?.focus(), [data?.file]);
   useEffect(() => {
     // On a phone the stage is below the settings.
-    if (isTraining && stage.current && stage.current.getBoundingClientRect().top > innerHeight / 2) stage.current.scrollIntoView();
+    if (isTraining && stage.current && stage.current.getBoundingClientRect().top > innerHeight / 2)
+      stage.current.scrollIntoView();
   }, [isTraining]);
   const pages = pagesOf(state);
   const [shown, , view] = pages.find(([name, , page]) => name === tab && page) ?? pages[0];
@@ -56,7 +68,9 @@ export function Workspace(state: State) {
           {data?.name ?? result?.name}
         </h1>
         <p class="note">
-          {data ? `${plural(data.frame.length, "row")} · ${plural(data.frame.types.length, "column")}` : result && describe(result)}
+          {data
+            ? `${plural(data.frame.length, "row")} · ${plural(data.frame.types.length, "column")}`
+            : result && describe(result)}
           {data?.sample && ` · ${data.sample.credit}`}
         </p>
       </header>

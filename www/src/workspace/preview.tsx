@@ -28,21 +28,40 @@ function profile(cells: Column, type: ColumnType): { missing: number; values: st
   return { missing, values: isMeasure ? range : clip([...examples].join(", "), 56) };
 }
 
-function ColumnRow({ data, settings, name, type }: { data: Data; settings: Settings; name: string; type: ColumnType }) {
+function ColumnRow({
+  data,
+  settings,
+  name,
+  type,
+}: {
+  data: Data;
+  settings: Settings;
+  name: string;
+  type: ColumnType;
+}) {
   const { missing, values } = useMemo(() => profile(data.frame.column(name), type), [data.frame, name]);
   const { mode, target, text, exclude } = settings;
   const chosen = name === (mode === "trees" ? target : text);
   const used = !exclude.includes(name);
-  const toggle = (): void => changeSettings({ exclude: used ? [...exclude, name] : exclude.filter((other) => other !== name) });
+  const toggle = (): void =>
+    changeSettings({ exclude: used ? [...exclude, name] : exclude.filter((other) => other !== name) });
   return (
     <tr class={mode === "trees" && !used && !chosen ? "left-out" : undefined}>
       <td>
         {chosen && <span class="badge">{mode === "trees" ? "target" : "text"}</span>}
-        {!chosen && mode === "trees" && <input type="checkbox" aria-label={`Use ${name}`} checked={used} onChange={toggle} />}
+        {!chosen && mode === "trees" && (
+          <input type="checkbox" aria-label={`Use ${name}`} checked={used} onChange={toggle} />
+        )}
       </td>
       <th scope="row">{clip(name, 40)}</th>
       <td>
-        <Select bare label={`Type of ${name}`} options={COLUMN_TYPES} value={type} onChange={(next) => changeType(data, name, next)} />
+        <Select
+          bare
+          label={`Type of ${name}`}
+          options={COLUMN_TYPES}
+          value={type}
+          onChange={(next) => changeType(data, name, next)}
+        />
       </td>
       <td class="note">{values}</td>
       <td class="numeric">{missing > 0 ? count(missing) : <span class="note">–</span>}</td>
@@ -50,12 +69,17 @@ function ColumnRow({ data, settings, name, type }: { data: Data; settings: Setti
   );
 }
 
-export function DataView({ data, settings }: { data: Data; settings: Settings }) {
+export function Preview({ data, settings }: { data: Data; settings: Settings }) {
   const { frame } = data;
   const [shown, setShown] = useState(COLUMNS_A_PAGE);
   const columns = frame.types.slice(0, shown);
-  const rows = Array.from({ length: Math.min(PREVIEW_ROWS, frame.length) }, (_, row) => columns.map(({ name }) => frame.column(name)[row]));
-  const advice = settings.mode === "trees" ? "untick any column that you would not know when predicting" : "pick the text column";
+  const rows = Array.from({ length: Math.min(PREVIEW_ROWS, frame.length) }, (_, row) =>
+    columns.map(({ name }) => frame.column(name)[row]),
+  );
+  const advice =
+    settings.mode === "trees"
+      ? "untick any column that you would not know when predicting"
+      : "pick the text column";
   return (
     <>
       <Warnings warnings={frame.warnings} />
