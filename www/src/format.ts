@@ -36,3 +36,12 @@ export function cellText(cell: Cell): string {
   if (cell instanceof Date) return isoDate(cell).replace("T", " ");
   return typeof cell === "number" ? (Number.isInteger(cell) ? String(cell) : fullDigits(cell)) : String(cell);
 }
+
+const OPTION_ADVICE =
+  /"(?:encoding|decimal|dateOrder|header|missing|keepCase|types|task|exclude|classWeight|maxCategories)"/;
+
+/** A message of the package without its later sentences about options, for which the page has controls. */
+export function plainly(message: string): string {
+  const sentences = message.split(/(?<=\.) (?=[A-Z])/);
+  return sentences.filter((sentence, at) => at === 0 || !OPTION_ADVICE.test(sentence)).join(" ");
+}

@@ -55,7 +55,7 @@ export class RawTable {
     if (first < 0) throw new CoppiceError("INVALID_DATA", "The file is empty.");
     const { top, hasHeader, units } = findLayout(rows, options.header);
     if (top > first) {
-      const message = `Skipped the title above the table, which starts on line ${lines[top]}: ${show(rows[first][0])}.`;
+      const message = `The table starts on line ${lines[top]}. The title above it, ${show(rows[first][0])}, was skipped.`;
       this.warnings.push({ code: "TITLE_ROWS", message });
     }
     if (!hasHeader && options.header === undefined) {

@@ -75,6 +75,9 @@ export function fileJourneys() {
         "0.5",
       ]);
       assert.match(await card("Worth knowing").textContent(), /Umsätze/);
+      await page.getByText("look misread").click();
+      await page.getByLabel("Dates").selectOption("Month first");
+      await see(page.getByText("2024-01-10 to 2024-09-10"));
       await page.getByLabel("Type of PLZ").selectOption("category");
       await see(page.getByText("50667, 50668"));
       await page.getByLabel("Type of Stadt").selectOption("number");

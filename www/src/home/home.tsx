@@ -45,10 +45,7 @@ export function Home({ kept }: { kept?: string }) {
             </FileButton>
             <Paste />
           </div>
-          <p class="note">
-            Or drop it anywhere: a CSV, a folder of text files, or a model saved by coppice, XGBoost or
-            LightGBM.
-          </p>
+          <p class="note">Or drop a CSV, a folder of text files, or a coppice, XGBoost or LightGBM model.</p>
         </div>
         <Woodland />
       </section>

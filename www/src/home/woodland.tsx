@@ -52,7 +52,7 @@ const DRAWING = draw();
 
 export function Woodland() {
   return (
-    <svg class="woodland" viewBox="30 20 480 372" aria-hidden="true">
+    <svg class="woodland" viewBox="15 -62 520 454" aria-hidden="true">
       {DRAWING}
       <rect class="stool" x="238" y={GROUND - 3} width="64" height="17" rx="5" />
       <line x1="110" x2="430" y1={GROUND + 14} y2={GROUND + 14} />

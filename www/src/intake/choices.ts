@@ -1,8 +1,7 @@
 import type { CsvOptions } from "coppice/csv";
 import type { Problem } from "../store.js";
 
-/** The reader's messages name, in quotes, the option that would settle them. */
-const ANSWERS: [option: keyof CsvOptions, label: string, value: string][] = [
+const ANSWERS: [option: keyof CsvOptions, label: string, value: string | boolean][] = [
   ["encoding", "Western (Excel)", "windows-1252"],
   ["encoding", "UTF-16", "utf-16le"],
   ["encoding", "Central European", "windows-1250"],
@@ -14,9 +13,14 @@ const ANSWERS: [option: keyof CsvOptions, label: string, value: string][] = [
   ["dateOrder", "Month first", "mdy"],
   ["decimal", "Decimal point (1.5)", "."],
   ["decimal", "Decimal comma (1,5)", ","],
+  ["header", "Holds the names", true],
+  ["header", "Holds data", false],
 ];
 
-/** Offers to read a file again with each answer to what made it ambiguous. */
+export const answersTo = (wanted: keyof CsvOptions) =>
+  ANSWERS.filter(([option]) => option === wanted).map(([, label, value]) => ({ label, value }));
+
+/** Offers to read a file again with each answer to what made it ambiguous. The reader's messages quote that option. */
 export const readingChoices =
   (csv: CsvOptions, retry: (csv: CsvOptions) => void) =>
   (message: string): Problem["choices"] =>

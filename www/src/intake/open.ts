@@ -90,6 +90,9 @@ export const openPasted = (text: string, as: "table" | "documents"): Promise<voi
     as === "table" ? [new Blob([text]), csv] : [documentsTable(text), AS_DOCUMENTS],
   );
 
+export const readAgain = ({ name, file }: Data, chosen: CsvOptions): Promise<void> =>
+  openTable(name, async (csv) => [file, csv], chosen);
+
 export function changeType(data: Data, column: string, type: ColumnType, csv = data.csv): Promise<void> {
   const reread = async (job: Work): Promise<void> => {
     const types: Settings["types"] = [

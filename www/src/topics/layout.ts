@@ -10,7 +10,7 @@ export interface Bubble {
 
 export const MAP = { width: 480, height: 400 };
 /** The share of the map that the bubbles cover. */
-const INKED = 0.3;
+const INKED = 0.38;
 const GAP = 3;
 const STEPS = 60;
 

@@ -16,3 +16,14 @@ export const nameOf = ({ names }: TopicResult, topic: number, words: Words = [])
     .slice(0, 3)
     .map(({ word }) => word)
     .join(", ");
+
+const LEADING_WORDS = 8;
+
+/** A word to know a topic by: one of its first that fits in `letters`, and that no other topic has more of. */
+export function signature(topics: Words[], topic: number, letters: number): string {
+  const leading = topics[topic].slice(0, LEADING_WORDS);
+  const isOwn = ({ word, count }: Words[number]): boolean =>
+    word.length <= letters &&
+    !topics.some((words) => words.some((other) => other.count > count && other.word === word));
+  return (leading.find(isOwn) ?? leading[0])?.word ?? "";
+}

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { percent } from "../format.js";
+import { clip, percent } from "../format.js";
 import { largest } from "../largest.js";
 import type { TopicResult } from "../store.js";
 import { Card, Scroller, Warnings } from "../ui/parts.js";
@@ -8,11 +8,13 @@ import { Curves } from "../workspace/curves.js";
 import { Documents } from "./documents.js";
 import { layOut, MAP } from "./layout.js";
 import { ShareOver } from "./share-over.js";
-import { nameOf, useTopWords, type Words } from "./summary.js";
+import { nameOf, signature, useTopWords, type Words } from "./summary.js";
 import { WordBars } from "./word-bars.js";
 
 const MAPPED_WORDS = 150;
 const MAPPED_TOPICS = 150;
+/** The radius that a bubble needs for each letter of its label. */
+const LETTER_RADIUS = 3;
 
 interface Overview {
   result: TopicResult;
@@ -38,7 +40,8 @@ function TopicMap({ result, words, shares, chosen, choose }: Overview) {
     <div class="map" style={{ aspectRatio: `${MAP.width} / ${MAP.height}` }}>
       {bubbles.map(({ x, y, r }, at) => {
         const topic = topics[at];
-        const name = `Topic ${topic}: ${nameOf(result, topic, words[topic])}`;
+        const name = nameOf(result, topic, words[topic]);
+        const letters = Math.floor((r - 4) / LETTER_RADIUS);
         const style = {
           left: share(x, MAP.width),
           top: share(y, MAP.height),
@@ -49,13 +52,17 @@ function TopicMap({ result, words, shares, chosen, choose }: Overview) {
             key={topic}
             type="button"
             style={style}
-            title={name}
-            aria-label={name}
+            title={`Topic ${topic}: ${name}`}
             aria-pressed={topic === chosen}
             onClick={() => choose(topic)}
           >
-            {topic}
-            {r > 30 && <small>{result.names[topic] || words[topic][0]?.word}</small>}
+            <span class="unseen">{`Topic ${topic}: ${name}`}</span>
+            <span aria-hidden="true">
+              {topic}
+              {letters > 4 && (
+                <small>{clip(result.names[topic] || signature(words, topic, letters), letters)}</small>
+              )}
+            </span>
           </button>
         );
       })}

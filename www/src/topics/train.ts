@@ -14,6 +14,7 @@ export function trainText(frame: Frame, settings: Settings, run: RunOptions): Pr
     topics,
     iterations,
     seed,
+    likelihoodInterval: 5,
     text: { extraStopWords: stopWords, phrases },
   });
 }

@@ -1,6 +1,6 @@
 import type { Cell, Warning } from "coppice/csv";
 import type { ComponentChildren } from "preact";
-import { cellText, clip } from "../format.js";
+import { cellText, clip, plainly } from "../format.js";
 
 interface CardProps {
   title: string;
@@ -122,7 +122,7 @@ export function Warnings({ warnings = [] }: { warnings?: Warning[] }) {
       <h2>Worth knowing</h2>
       <ul>
         {warnings.slice(0, SHOWN_WARNINGS).map(({ message }) => (
-          <li key={message}>{message}</li>
+          <li key={message}>{plainly(message)}</li>
         ))}
         {warnings.length > SHOWN_WARNINGS && <li>And {warnings.length - SHOWN_WARNINGS} more.</li>}
       </ul>

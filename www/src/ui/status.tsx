@@ -1,3 +1,4 @@
+import { plainly } from "../format.js";
 import { type Busy, type Problem, update } from "../store.js";
 
 function Working({ busy }: { busy: Busy }) {
@@ -30,10 +31,16 @@ function Failed({ problem }: { problem: Problem }) {
   return (
     <div class="toast problem" role="alert" ref={focusFirstButton}>
       <h2>{problem.title}</h2>
-      <p>{problem.message}</p>
+      <p>{plainly(problem.message)}</p>
+      {problem.choices.length > 1 && <p class="note">Read it as:</p>}
       <div class="row">
-        {problem.choices.map(({ label, run }) => (
-          <button key={label} type="button" class="button small primary" onClick={run}>
+        {problem.choices.map(({ label, run }, at) => (
+          <button
+            key={label}
+            type="button"
+            class={at === 0 && problem.choices.length !== 2 ? "button small primary" : "button small"}
+            onClick={run}
+          >
             {label}
           </button>
         ))}

@@ -20,6 +20,9 @@ function historyOf(steps: Progress[]): History {
   const history: History = [];
   for (const step of steps) {
     if (step.phase !== richest.phase || size(step) === 0) continue;
+    // Between measurements, the last one is reported again.
+    if (Object.entries(step.metrics ?? {}).every(([name, value]) => history.at(-1)?.[name] === value))
+      continue;
     if (step.done < (history.at(-1)?.iteration ?? 0)) history.length = 0;
     history.push({ ...step.metrics, iteration: step.done });
   }

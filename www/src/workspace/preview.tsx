@@ -1,11 +1,13 @@
 import type { Column, ColumnType } from "coppice/csv";
 import { useMemo, useState } from "preact/hooks";
 import { cellText, clip, count, isMissing, plural } from "../format.js";
+import { AS_DOCUMENTS } from "../intake/files.js";
 import { changeType } from "../intake/open.js";
 import { COLUMN_TYPES, type Settings } from "../settings.js";
 import { changeSettings, type Data } from "../store.js";
 import { Select } from "../ui/fields.js";
 import { Card, CellTable, Scroller, Warnings } from "../ui/parts.js";
+import { Reading } from "./reading.js";
 
 const COLUMNS_A_PAGE = 50;
 const PREVIEW_ROWS = 8;
@@ -110,6 +112,7 @@ export function Preview({ data, settings }: { data: Data; settings: Settings }) 
       </Card>
       <Card title="First rows">
         <CellTable label="The first rows of the table" head={columns.map(({ name }) => name)} rows={rows} />
+        {!data.sample && data.csv !== AS_DOCUMENTS && <Reading data={data} />}
       </Card>
     </>
   );
