@@ -10,9 +10,16 @@ pub mod model;
 pub mod rng;
 
 #[cfg(feature = "train")]
+pub mod dataset;
+#[cfg(feature = "train")]
 pub mod exec;
 #[cfg(feature = "train")]
+pub mod trees;
+
+#[cfg(feature = "train")]
 pub mod table_predictor;
+#[cfg(all(test, feature = "train"))]
+mod testing;
 #[cfg(feature = "train")]
 pub mod topics;
 

@@ -6,7 +6,7 @@ use crate::error::{Code, Error, Result, check_file};
 
 pub const MAGIC: &[u8; 8] = b"COPPICE\0";
 pub const VERSION: u32 = 1;
-const HEADER_BYTES: usize = 16;
+pub const HEADER_BYTES: usize = 16;
 
 /// As in PNG, a tag that starts with a capital is required, and a reader may skip any other.
 pub type Tag = [u8; 4];

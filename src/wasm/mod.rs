@@ -3,9 +3,13 @@
 #[cfg(feature = "train")]
 mod block;
 #[cfg(feature = "train")]
+mod dataset;
+#[cfg(feature = "train")]
 mod predict_table;
 #[cfg(feature = "train")]
 mod session;
+#[cfg(feature = "train")]
+mod trees;
 
 #[cfg(not(feature = "train"))]
 mod predict;

@@ -1,0 +1,169 @@
+//! The second reading of a table: values become bins, and binned features become stored columns.
+
+use super::bundle::{self, Candidate};
+use super::column::{Column, Layout};
+use super::cuts::{Cuts, Kind};
+use super::storage::{Storage, is_sparse};
+use super::survey::Plan;
+use super::transpose::{Cells, copy_strided, each_feature, map_features};
+use super::{Dataset, Feature, Labels, Place};
+use crate::block::Block;
+use crate::error::Result;
+use crate::exec::memory;
+use std::sync::Arc;
+
+/// What a feature costs before it holds a value, across its cuts, column and bookkeeping.
+const FEATURE_BYTES: f64 = 400.0;
+pub const MEMORY_ADVICE: &str = "Use fewer rows or columns, `bins: 15`, or `storage: \"compact\"`.";
+
+pub struct Builder {
+    cuts: Arc<Vec<Cuts>>,
+    /// A column of bins for each feature. One that recent blocks did not mention is short.
+    staged: Vec<Column>,
+    rows: usize,
+}
+
+impl Builder {
+    pub fn new(plans: Vec<Plan>, rows: usize) -> Result<Self> {
+        let is_sparse = |plan: &Plan| {
+            plan.non_zero_rows.map_or(plan.cuts.kind == Kind::WordCount, |count| is_sparse(count, rows))
+        };
+        let bytes = |plan: &Plan| match plan.cuts.missing_bin {
+            _ if is_sparse(plan) => 3.0 * plan.non_zero_rows.unwrap_or(0) as f64,
+            0..16 => rows as f64 / 2.0,
+            16..256 => rows as f64,
+            _ => rows as f64 * 2.0,
+        };
+        let needed = plans.iter().map(|plan| FEATURE_BYTES + bytes(plan)).sum::<f64>() + 8.0 * rows as f64;
+        memory::check_room(needed, "The binned table", MEMORY_ADVICE)?;
+        let stage = |plan: &Plan| {
+            let layout = if is_sparse(plan) { Layout::Sparse } else { Layout::Dense };
+            Column::new(layout, plan.cuts.missing_bin as usize + 1, plan.cuts.bin_of(0.0), rows)
+        };
+        let staged = plans.iter().map(stage).collect();
+        Ok(Self { staged, cuts: Arc::new(plans.into_iter().map(|plan| plan.cuts).collect()), rows: 0 })
+    }
+
+    /// For another table with the features of `dataset`.
+    pub fn like(dataset: &Dataset, rows: usize) -> Result<Self> {
+        let plan = |(cuts, feature): (&Cuts, &Feature)| {
+            let mostly_zero = feature.default_bin == cuts.bin_of(0.0);
+            let expected = feature.off_default as f64 / dataset.rows() as f64 * rows as f64;
+            Plan {
+                cuts: cuts.clone(),
+                non_zero_rows: Some(if mostly_zero { expected as usize } else { rows }),
+            }
+        };
+        Self::new(dataset.cuts.iter().zip(dataset.features.iter()).map(plan).collect(), rows)
+    }
+
+    pub fn add(&mut self, block: &Block) {
+        const PIECE: usize = 512;
+        let (first_row, cuts) = (self.rows, &self.cuts);
+        self.rows += block.rows;
+        each_feature(block, &mut self.staged, |feature, column, cells| match cells {
+            Cells::Some(cells) => {
+                let bin = |&(row, value): &(u32, f64)| (first_row as u32 + row, cuts[feature].bin_of(value));
+                column.append_entries(first_row + block.rows, &mut cells.iter().map(bin));
+            }
+            Cells::Every { values, first, stride } => {
+                column.append_entries(first_row, &mut std::iter::empty());
+                let (mut piece, mut bins) = ([0.0; PIECE], [0; PIECE]);
+                for from in (0..block.rows).step_by(PIECE) {
+                    let length = PIECE.min(block.rows - from);
+                    copy_strided(values, first, stride, from, &mut piece[..length]);
+                    cuts[feature].bins_of(&piece[..length], &mut bins[..length]);
+                    column.append(&bins[..length]);
+                }
+            }
+        });
+    }
+
+    /// `conflict_rate` is the share of rows at which a bundle may lose a value; without it, nothing is bundled.
+    pub fn finish(self, labels: Labels, storage: Storage, conflict_rate: Option<f64>) -> Dataset {
+        let Self { cuts, staged, rows } = self;
+        assert_eq!(rows, labels.target.len());
+        let binned = map_features(staged, |mut column| {
+            column.append_entries(rows, &mut std::iter::empty());
+            Binned::of(column)
+        });
+        let candidates =
+            || binned.iter().enumerate().filter_map(|(feature, binned)| binned.candidate(feature));
+        let find = |rate: f64| bundle::find(candidates().collect(), rows, (rate * rows as f64) as usize);
+        let mut groups = conflict_rate.map(find).unwrap_or_default();
+        let mut bundled = vec![false; binned.len()];
+        groups.iter().flatten().for_each(|&feature| bundled[feature] = true);
+        groups.extend((0..binned.len()).filter(|&feature| !bundled[feature]).map(|feature| vec![feature]));
+        groups.sort_by_key(|group| group[0]);
+
+        let mut features: Vec<Feature> = binned.iter().map(|binned| binned.feature).collect();
+        for (column, group) in (0..).zip(&groups) {
+            let mut first_code = 1;
+            for &member in group {
+                let feature = &mut features[member];
+                feature.place = Place { column, first_code: bundled[member].then_some(first_code) };
+                first_code = first_code.wrapping_add((feature.bins - 1) as u16);
+            }
+        }
+        let mut binned: Vec<Option<Binned>> = binned.into_iter().map(Some).collect();
+        let mut take = |member: usize| binned[member].take().map(|binned| (features[member], binned));
+        let members =
+            groups.into_iter().map(|group| group.into_iter().filter_map(&mut take).collect()).collect();
+        let columns = map_features(members, |members| store(members, rows, storage));
+        Dataset { cuts, features: Arc::new(features), columns, storage, labels }
+    }
+}
+
+struct Binned {
+    column: Column,
+    feature: Feature,
+}
+
+impl Binned {
+    fn of(column: Column) -> Self {
+        let counts = column.tally();
+        let bins = counts.iter().rposition(|&count| count > 0).map_or(1, |last| last + 1);
+        let commonest = (0..bins).rev().max_by_key(|&bin| counts[bin]).unwrap_or(0);
+        // The columns of a one-hot set exclude each other by their ones, even where those are the majority.
+        let default = if bins == 2 && counts[0] > 0 { 0 } else { commonest };
+        let feature = Feature {
+            bins: bins as u32,
+            default_bin: default as u16,
+            off_default: (column.rows() - counts[default]) as u32,
+            place: Place { column: 0, first_code: None },
+        };
+        Self { column, feature }
+    }
+
+    fn candidate(&self, feature: usize) -> Option<Candidate<'_>> {
+        let Feature { bins, default_bin: default, off_default, .. } = self.feature;
+        let (codes, off_default) = (bins as usize - 1, off_default as usize);
+        let likely = bins == 2 || off_default <= self.column.rows() / 2;
+        likely.then_some(Candidate { feature, column: &self.column, default, off_default, codes })
+    }
+}
+
+fn store(mut members: Vec<(Feature, Binned)>, rows: usize, storage: Storage) -> Column {
+    if members.len() == 1 {
+        let (feature, binned) = members.remove(0);
+        return storage.encode(
+            binned.column,
+            feature.bins as usize,
+            feature.default_bin,
+            feature.off_default as usize,
+        );
+    }
+    let mut entries = Vec::new();
+    for (feature, binned) in &members {
+        binned
+            .column
+            .each_other_than(feature.default_bin, |row, bin| entries.push((row, feature.code_of(bin))));
+    }
+    // Where members conflict, the first keeps its value.
+    entries.sort_unstable();
+    entries.dedup_by_key(|entry| entry.0);
+    let codes = 1 + members.iter().map(|(feature, _)| feature.bins as usize - 1).sum::<usize>();
+    let (mut column, off_default) = (Column::new(Layout::Sparse, codes, 0, rows), entries.len());
+    column.append_entries(rows, &mut entries.into_iter());
+    storage.encode(column, codes, 0, off_default)
+}

@@ -1,0 +1,97 @@
+//! Finds features that are seldom off their default bin on the same row, and so can share a column.
+
+use super::column::Column;
+use super::storage::is_sparse;
+use crate::exec;
+
+/// A bundle's codes fit a byte, with code 0 for "every feature at its default".
+const MAX_CODES: usize = 256;
+/// The search is capped at this many open groups: one bit each in a word per row.
+const OPEN_GROUPS: usize = u64::BITS as usize;
+/// A sparse group with fewer members saves nothing, and would tie them together when features are sampled.
+const WORTH_KEEPING: usize = 5;
+
+pub struct Candidate<'a> {
+    pub feature: usize,
+    pub column: &'a Column,
+    pub default: u16,
+    pub off_default: usize,
+    /// The codes that it needs: one for each bin but the default.
+    pub codes: usize,
+}
+
+#[derive(Default)]
+struct Group<'a> {
+    members: Vec<&'a Candidate<'a>>,
+    codes: usize,
+    off_default: usize,
+    conflicts: usize,
+}
+
+/// Groups of two or more features, in each of which at most `budget` values are lost to conflicts.
+pub fn find(mut candidates: Vec<Candidate>, rows: usize, budget: usize) -> Vec<Vec<usize>> {
+    candidates.retain(|candidate| candidate.codes < MAX_CODES / 2 && candidate.off_default > 0);
+    if candidates.len() < 2 {
+        return Vec::new();
+    }
+    let given: Vec<&Candidate> = candidates.iter().collect();
+    let mut densest_first = given.clone();
+    densest_first.sort_by_key(|candidate| std::cmp::Reverse(candidate.off_default));
+    let attempts = exec::map([given, densest_first], |order| group_greedily(order, rows, budget));
+    let groups = attempts.into_iter().min_by_key(Vec::len).unwrap_or_default();
+    let worthwhile = |group: &Group| {
+        group.members.len() >= if is_sparse(group.off_default, rows) { WORTH_KEEPING } else { 2 }
+    };
+    groups
+        .into_iter()
+        .filter(worthwhile)
+        .map(|group| group.members.iter().map(|m| m.feature).collect())
+        .collect()
+}
+
+fn group_greedily<'a>(order: Vec<&'a Candidate>, rows: usize, budget: usize) -> Vec<Group<'a>> {
+    let mut taken_in = vec![0u64; rows];
+    let (mut open, mut closed): (Vec<Group>, Vec<Group>) = (Vec::new(), Vec::new());
+    let each_row = |candidate: &Candidate, visit: &mut dyn FnMut(usize)| {
+        candidate.column.each_other_than(candidate.default, |row, _| visit(row as usize));
+    };
+    for candidate in order {
+        let has_room = |slot: &usize| open[*slot].codes + candidate.codes < MAX_CODES;
+        let mut fitting = (0..open.len()).filter(has_room).fold(0u64, |slots, slot| slots | 1 << slot);
+        let mut conflicts = [0; OPEN_GROUPS];
+        each_row(candidate, &mut |row| {
+            let mut clashing = taken_in[row] & fitting;
+            while clashing != 0 {
+                let slot = clashing.trailing_zeros() as usize;
+                clashing &= clashing - 1;
+                conflicts[slot] += 1;
+                fitting &= !(u64::from(open[slot].conflicts + conflicts[slot] > budget) << slot);
+            }
+        });
+        let slot = if fitting != 0 {
+            let slot = fitting.trailing_zeros() as usize;
+            open[slot].conflicts += conflicts[slot];
+            slot
+        } else if open.len() < OPEN_GROUPS {
+            open.push(Group::default());
+            open.len() - 1
+        } else {
+            let nearly_out_of_codes = |group: &Group| group.codes >= MAX_CODES * 7 / 8;
+            let fullness = |slot: &usize| (nearly_out_of_codes(&open[*slot]), open[*slot].off_default);
+            let slot = (0..OPEN_GROUPS).max_by_key(fullness).unwrap_or(0);
+            open[slot]
+                .members
+                .iter()
+                .for_each(|member| each_row(member, &mut |row| taken_in[row] &= !(1 << slot)));
+            closed.push(std::mem::take(&mut open[slot]));
+            slot
+        };
+        each_row(candidate, &mut |row| taken_in[row] |= 1 << slot);
+        let group = &mut open[slot];
+        group.members.push(candidate);
+        group.codes += candidate.codes;
+        group.off_default += candidate.off_default;
+    }
+    closed.extend(open);
+    closed
+}

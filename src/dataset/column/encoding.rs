@@ -1,0 +1,73 @@
+//! What every encoding offers. The kernels are written once, over a reader.
+
+use super::Sums;
+use crate::bytes::Writer;
+
+/// Ascending rows.
+#[derive(Clone, Copy)]
+pub enum Rows<'a> {
+    Span { start: usize, end: usize },
+    List(&'a [u32]),
+}
+
+impl Rows<'_> {
+    pub fn count(&self) -> usize {
+        match self {
+            Rows::Span { start, end } => end - start,
+            Rows::List(rows) => rows.len(),
+        }
+    }
+
+    /// The rows at positions `from..from + most`, or as many of them as there are.
+    pub fn part(&self, from: usize, most: usize) -> Self {
+        let to = self.count().min(from + most);
+        match self {
+            Rows::Span { start, .. } => Rows::Span { start: start + from, end: start + to },
+            Rows::List(rows) => Rows::List(&rows[from..to]),
+        }
+    }
+
+    /// Calls `visit(item, row)` for each row with the next of `items`.
+    #[inline(always)]
+    pub fn zip<T>(self, items: impl Iterator<Item = T>, mut visit: impl FnMut(T, usize)) {
+        match self {
+            Rows::Span { start, end } => items.zip(start..end).for_each(|(item, row)| visit(item, row)),
+            Rows::List(rows) => items.zip(rows).for_each(|(item, &row)| visit(item, row as usize)),
+        }
+    }
+}
+
+pub trait Encoding {
+    /// Adds rows after the `rows` that are there.
+    fn append(&mut self, rows: usize, codes: &[u16]);
+
+    /// Gives the code of each row that it is asked for. The rows must ascend.
+    fn reader(&self) -> impl FnMut(usize) -> u16;
+
+    fn bytes(&self) -> usize;
+
+    fn write(&self, writer: &mut Writer);
+
+    fn add_up(&self, rows: Rows, gradients: &[Sums], histogram: &mut [Sums]) {
+        let mut code_of = self.reader();
+        rows.zip(gradients.iter(), |&gradient, row| histogram[code_of(row) as usize] += gradient);
+    }
+
+    fn partition(&self, rows: &[u32], goes_left: &[bool], parted: &mut [u32]) -> usize {
+        assert_eq!(rows.len(), parted.len());
+        let mut code_of = self.reader();
+        let (mut left, mut right) = (0, rows.len());
+        for &row in rows {
+            let side = usize::from(goes_left[code_of(row as usize) as usize]);
+            // Writing to both ends avoids a branch that cannot be predicted.
+            // SAFETY: `right - left` is the number of rows still to place, so `left < right <= parted.len()`.
+            unsafe {
+                *parted.get_unchecked_mut(left) = row;
+                *parted.get_unchecked_mut(right - 1) = row;
+            }
+            left += side;
+            right = right + side - 1;
+        }
+        left
+    }
+}

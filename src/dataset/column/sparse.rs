@@ -1,0 +1,63 @@
+//! Delta-sparse: a step for each row that is off the default code.
+
+use super::Sums;
+use super::encoding::{Encoding, Rows};
+use super::steps::{Steps, leading};
+use crate::bytes::Writer;
+
+#[derive(Clone)]
+pub struct Sparse {
+    pub entries: Steps,
+    pub default: u16,
+}
+
+impl Encoding for Sparse {
+    fn append(&mut self, rows: usize, codes: &[u16]) {
+        for (row, &code) in (rows as u32..).zip(codes) {
+            if code != self.default {
+                self.entries.push(row, code);
+            }
+        }
+    }
+
+    fn reader(&self) -> impl FnMut(usize) -> u16 {
+        let mut cursor = self.entries.cursor();
+        move |row| {
+            cursor.seek(row as u32);
+            if cursor.step.row == row as u32 { cursor.step.code } else { self.default }
+        }
+    }
+
+    /// The entries and the leaf's rows leap over each other, so the shorter list sets the cost.
+    fn add_up(&self, rows: Rows, gradients: &[Sums], histogram: &mut [Sums]) {
+        let mut cursor = self.entries.cursor();
+        match rows {
+            Rows::Span { start, end } => {
+                cursor.seek(start as u32);
+                while cursor.step.row < end as u32 {
+                    histogram[cursor.step.code as usize] += gradients[cursor.step.row as usize - start];
+                    cursor.advance();
+                }
+            }
+            Rows::List(rows) => {
+                let mut at = 0;
+                while let Some(&row) = rows.get(at) {
+                    cursor.seek(row);
+                    if cursor.step.row == row {
+                        histogram[cursor.step.code as usize] += gradients[at];
+                        cursor.advance();
+                    }
+                    at += 1 + leading(&rows[at + 1..], |&row| row < cursor.step.row);
+                }
+            }
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.entries.bytes()
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        self.entries.write(writer);
+    }
+}

@@ -1,0 +1,54 @@
+//! One bin of a histogram.
+
+use bytemuck::{Pod, Zeroable};
+use std::ops::{Add, AddAssign, Sub};
+use wide::i64x2;
+
+/// Fixed-point sums, so that the order of addition cannot matter and subtraction is exact.
+/// One lane holds the gradient; the other holds the hessian above the count of rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Sums(i64x2);
+
+impl Sums {
+    #[inline]
+    pub fn new(gradient: i64, hessian_and_count: i64) -> Self {
+        Self(i64x2::from_array([gradient, hessian_and_count]))
+    }
+
+    #[inline]
+    pub fn lanes(&self) -> &[i64; 2] {
+        bytemuck::cast_ref(self)
+    }
+}
+
+impl Add for Sums {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Sums {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl AddAssign for Sums {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl std::iter::Sum for Sums {
+    fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
+        items.fold(Self::default(), Add::add)
+    }
+}

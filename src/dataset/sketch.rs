@@ -1,0 +1,207 @@
+//! A weighted, mergeable quantile sketch.
+//!
+//! A summary lists distinct values with weights. Pruning folds neighbours into the largest of them, a
+//! `1 / capacity` share of the weight at most, so it lowers no rank by more than that. Summaries of fixed
+//! chunks are merged like the digits of a binary counter, so with `c` chunks no value is pruned more than
+//! `1 + log2(c)` times, and that many shares bound the rank error. Up to `capacity` distinct values, it is exact.
+
+use super::sort::{key_of, sorted, value_of};
+use crate::exec;
+
+const CHUNK: usize = 1 << 14;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entry {
+    pub value: f64,
+    pub weight: f64,
+}
+
+/// Ascending distinct values.
+#[derive(Clone, Default, Debug, PartialEq)]
+pub struct Summary(pub Vec<Entry>);
+
+impl Summary {
+    fn from_ascending(entries: impl Iterator<Item = Entry>) -> Self {
+        let mut distinct: Vec<Entry> = Vec::with_capacity(entries.size_hint().0);
+        for entry in entries {
+            match distinct.last_mut() {
+                Some(last) if last.value == entry.value => last.weight += entry.weight,
+                _ => distinct.push(entry),
+            }
+        }
+        Self(distinct)
+    }
+
+    fn of_chunk(keys: &[u64], weights: Option<&[f64]>) -> Self {
+        let entry = |key, weight| Entry { value: value_of(key), weight };
+        let Some(weights) = weights else {
+            return Self::from_ascending(sorted(keys).into_iter().map(|key| entry(key, 1.0)));
+        };
+        let mut pairs: Vec<(u64, u64)> =
+            keys.iter().zip(weights).map(|(&key, w)| (key, w.to_bits())).collect();
+        pairs.sort_unstable();
+        Self::from_ascending(pairs.into_iter().map(|(key, weight)| entry(key, f64::from_bits(weight))))
+    }
+
+    pub fn merged(&self, other: &Self) -> Self {
+        let (mut a, mut b) = (0, 0);
+        Self::from_ascending((0..self.0.len() + other.0.len()).map(|_| {
+            if b == other.0.len() || (a < self.0.len() && self.0[a].value <= other.0[b].value) {
+                a += 1;
+                self.0[a - 1]
+            } else {
+                b += 1;
+                other.0[b - 1]
+            }
+        }))
+    }
+
+    /// The weight of one of `groups` equal groups, once each value heavier than that has a group of its own.
+    /// Without that exception, one huge weight would leave all other rows a handful of groups.
+    pub fn fair_share(&self, groups: usize) -> f64 {
+        let (mut share, mut heavy_before) = (f64::INFINITY, usize::MAX);
+        for _ in 0..16 {
+            let (mut light, mut heavy) = (0.0, 0);
+            for entry in &self.0 {
+                if entry.weight > share { heavy += 1 } else { light += entry.weight }
+            }
+            if heavy == heavy_before || heavy >= groups {
+                break;
+            }
+            (share, heavy_before) = (light / (groups - heavy) as f64, heavy);
+        }
+        share
+    }
+
+    /// At most `2 * capacity + 1` entries.
+    pub fn pruned(self, capacity: usize) -> Self {
+        if self.0.len() <= capacity {
+            return self;
+        }
+        let share = self.fair_share(capacity);
+        let mut kept = Vec::with_capacity(capacity + capacity / 2);
+        let mut group = self.0[0];
+        for &entry in &self.0[1..] {
+            if group.weight + entry.weight > share {
+                kept.push(std::mem::replace(&mut group, entry));
+            } else {
+                group = Entry { value: entry.value, weight: group.weight + entry.weight };
+            }
+        }
+        kept.push(group);
+        Self(kept)
+    }
+}
+
+/// The result depends on the order of the values alone, not on how many came at a time.
+#[derive(Default)]
+pub struct Sketch {
+    keys: Vec<u64>,
+    /// Empty, or one for each key.
+    weights: Vec<f64>,
+    /// Level `i` is empty, or sums up `2^i` chunks.
+    levels: Vec<Summary>,
+}
+
+impl Sketch {
+    /// Either every value comes with a weight or none does.
+    #[inline]
+    pub fn push(&mut self, value: f64, weight: Option<f64>) {
+        self.keys.push(key_of(value));
+        self.weights.extend(weight);
+    }
+
+    /// Sums up the full chunks.
+    pub fn settle(&mut self, capacity: usize) {
+        let chunks = self.keys.len() / CHUNK;
+        if chunks == 0 {
+            return;
+        }
+        let summaries = exec::map(0..chunks, |chunk| {
+            let range = chunk * CHUNK..(chunk + 1) * CHUNK;
+            Summary::of_chunk(&self.keys[range.clone()], self.weights.get(range)).pruned(capacity)
+        });
+        self.keys = self.keys[chunks * CHUNK..].to_vec();
+        self.weights = self.weights.get(chunks * CHUNK..).unwrap_or_default().to_vec();
+        for mut summary in summaries {
+            let free = self.levels.iter().position(|level| level.0.is_empty()).unwrap_or(self.levels.len());
+            self.levels.resize(self.levels.len().max(free + 1), Summary::default());
+            for level in &mut self.levels[..free] {
+                summary = std::mem::take(level).merged(&summary).pruned(capacity);
+            }
+            self.levels[free] = summary;
+        }
+    }
+
+    pub fn finish(mut self, capacity: usize) -> Summary {
+        self.settle(capacity);
+        let rest = Summary::of_chunk(&self.keys, (!self.weights.is_empty()).then_some(&self.weights[..]));
+        self.levels.iter().fold(rest, |summary, level| level.merged(&summary))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random;
+    use rand::RngExt;
+
+    const CAPACITY: usize = 200;
+
+    fn sketch_of(entries: &[Entry], at_a_time: usize) -> Summary {
+        let mut sketch = Sketch::default();
+        for piece in entries.chunks(at_a_time) {
+            piece.iter().for_each(|entry| sketch.push(entry.value, Some(entry.weight)));
+            sketch.settle(CAPACITY);
+        }
+        sketch.finish(CAPACITY)
+    }
+
+    /// The largest gap between the summary's rank and the true rank, as a share of the weight.
+    fn rank_error(summary: &Summary, entries: &[Entry]) -> f64 {
+        let mut exact = entries.to_vec();
+        exact.sort_by(|a, b| a.value.total_cmp(&b.value));
+        let (mut rank, mut estimate, mut worst) = (0.0, 0.0, 0.0_f64);
+        let mut kept = summary.0.iter().peekable();
+        for equal in exact.chunk_by(|a, b| a.value == b.value) {
+            rank += equal.iter().map(|entry| entry.weight).sum::<f64>();
+            estimate += kept.next_if(|entry| entry.value <= equal[0].value).map_or(0.0, |entry| entry.weight);
+            worst = worst.max((rank - estimate).abs());
+        }
+        worst / rank
+    }
+
+    #[test]
+    fn keeps_its_error_under_any_weights_order_and_merging() {
+        let mut rng = random(2);
+        let weights: [fn(f64) -> f64; 3] = [|_| 1.0, |u| u + 0.01, |u| 1e9_f64.powf(u.powi(9))];
+        for case in 0..9 {
+            let mut entries: Vec<Entry> = (0..8 * CHUNK + 77)
+                .map(|_| Entry {
+                    value: (rng.random::<f64>() * 4e4).floor(),
+                    weight: weights[case % 3](rng.random()),
+                })
+                .collect();
+            match case / 3 {
+                0 => entries.sort_by(|a, b| a.value.total_cmp(&b.value)),
+                1 => entries.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(b.value.total_cmp(&a.value))),
+                _ => {}
+            }
+            let whole = sketch_of(&entries, usize::MAX);
+            assert_eq!(whole, sketch_of(&entries, 1234));
+            assert!(whole.0.len() <= 2 * CAPACITY + 1 + 77);
+            assert!(rank_error(&whole, &entries) <= 4.0 / CAPACITY as f64);
+            let (a, b) = entries.split_at(rng.random_range(1..entries.len()));
+            let merged = sketch_of(b, 999).merged(&sketch_of(a, 999));
+            assert!(rank_error(&merged, &entries) <= 4.0 / CAPACITY as f64);
+        }
+    }
+
+    #[test]
+    fn is_exact_for_few_values_and_empty_for_none() {
+        let entries: Vec<Entry> =
+            (0..3 * CHUNK).map(|i| Entry { value: (i % 150) as f64, weight: 2.0 }).collect();
+        assert_eq!(rank_error(&sketch_of(&entries, 5000), &entries), 0.0);
+        assert!(Sketch::default().finish(CAPACITY).0.is_empty());
+    }
+}

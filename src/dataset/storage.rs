@@ -1,0 +1,47 @@
+//! Picks each column's encoding, from counts alone: a choice made by timing would differ between runs.
+
+use super::column::{Column, Layout};
+
+/// Nanoseconds to add to a histogram, from `npm run bench -- kernels`. Only their ratio matters.
+const DENSE_ROW_COST: f64 = 0.6;
+const SPARSE_ENTRY_COST: f64 = 3.0;
+/// Below one entry in this many rows, no other encoding is tried: it would cost a pass over every row.
+const SURELY_SMALLEST_SPARSE: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// The fastest to train on.
+    Auto,
+    /// The smallest.
+    Compact,
+}
+
+/// Whether histograms are built faster from the entries than from every row.
+pub fn is_sparse(off_default: usize, rows: usize) -> bool {
+    off_default as f64 * SPARSE_ENTRY_COST < rows as f64 * DENSE_ROW_COST
+}
+
+impl Storage {
+    /// Encodes `column`, whose codes are below `codes` and differ from `default` in `off_default` rows.
+    pub fn encode(self, column: Column, codes: usize, default: u16, off_default: usize) -> Column {
+        let rows = column.rows();
+        let layouts: &[Layout] = match self {
+            _ if codes == 1 => return constant(rows),
+            Storage::Auto if is_sparse(off_default, rows) => &[Layout::Sparse],
+            Storage::Auto => &[Layout::Dense],
+            Storage::Compact if off_default < rows / SURELY_SMALLEST_SPARSE => &[Layout::Sparse],
+            Storage::Compact => &Layout::ALL,
+        };
+        if layouts == [column.layout()] && (codes, default) == (column.codes(), column.default_code()) {
+            return column;
+        }
+        let encoded = layouts.iter().map(|&layout| column.recoded(layout, codes, default));
+        encoded.min_by_key(Column::bytes).unwrap_or(column)
+    }
+}
+
+fn constant(rows: usize) -> Column {
+    let mut column = Column::new(Layout::Dense, 1, 0, 0);
+    column.append_entries(rows, &mut std::iter::empty());
+    column
+}

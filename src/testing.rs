@@ -1,0 +1,28 @@
+//! What the unit tests share.
+
+use crate::block::{Block, Matrix, Values};
+use crate::dataset::{Builder, Dataset, Kind, Labels, Storage, Survey};
+use crate::rng::Stream;
+use rand::SeedableRng;
+
+pub fn random(seed: u64) -> Stream {
+    Stream::seed_from_u64(seed)
+}
+
+/// Bins row-major `values` as a job does, in one block.
+pub fn binned(
+    values: &[f64],
+    kinds: &[(Kind, u32)],
+    labels: Labels,
+    storage: Storage,
+    bundled: bool,
+) -> Dataset {
+    let rows = labels.target.len();
+    let matrix = Matrix { features: (0..kinds.len() as u32).collect(), values: Values::F64(values.to_vec()) };
+    let block = Block { rows, matrices: vec![matrix], entries: None };
+    let mut survey = Survey::new(300);
+    survey.add(&block, labels.weights.as_deref());
+    let mut builder = Builder::new(survey.plans(kinds.iter().copied()), rows).unwrap();
+    builder.add(&block);
+    builder.finish(labels, storage, bundled.then_some(0.0))
+}

@@ -1,0 +1,74 @@
+//! Turns a forest's averaged votes into margins whose probabilities can be believed.
+
+use crate::math::{sigmoid, softmax};
+
+const STEPS: usize = 30;
+/// The slope that is assumed where the rows say little, and how many rows' worth that belief has.
+const USUAL_SLOPE: f64 = 6.0;
+const BELIEF: f64 = 0.02;
+const LEAST_SLOPE: f64 = 0.05;
+
+/// One row's out-of-bag votes: one for each output.
+pub struct Vote {
+    pub shares: Vec<f64>,
+    pub class: usize,
+    pub weight: f64,
+}
+
+/// `margin = slope * share + offset`, with an offset for each output.
+pub struct Calibration {
+    pub slope: f64,
+    pub offsets: Vec<f64>,
+}
+
+impl Calibration {
+    pub fn probabilities(&self, shares: &[f64]) -> Vec<f64> {
+        let mut margins: Vec<f64> =
+            shares.iter().zip(&self.offsets).map(|(share, offset)| self.slope * share + offset).collect();
+        if let [margin] = margins[..] {
+            return vec![sigmoid(-margin), sigmoid(margin)];
+        }
+        softmax(&mut margins);
+        margins
+    }
+
+    /// Minimises the log loss by bounded Newton steps, on the slope and on the offsets in turn.
+    /// `offsets` is where to start; the shares must be centred, so that the two hardly pull on each other.
+    pub fn fit(votes: &[Vote], offsets: Vec<f64>) -> Self {
+        let mut fitted = Self { slope: USUAL_SLOPE, offsets: offsets.clone() };
+        // With one output, class 0 has a margin of 0.
+        let first = usize::from(offsets.len() == 1);
+        for step in 0..2 * STEPS {
+            let mut slope = (BELIEF * (fitted.slope - USUAL_SLOPE), BELIEF);
+            let mut moves: Vec<(f64, f64)> = fitted
+                .offsets
+                .iter()
+                .zip(&offsets)
+                .map(|(now, start)| (BELIEF * (now - start), BELIEF))
+                .collect();
+            for Vote { shares, class, weight } in votes {
+                let probabilities = fitted.probabilities(shares);
+                let (mut mean, mut square) = (0.0, 0.0);
+                for (output, (share, probability)) in shares.iter().zip(&probabilities[first..]).enumerate() {
+                    let error = probability - f64::from(output + first == *class);
+                    slope.0 += weight * error * share;
+                    (mean, square) = (mean + probability * share, square + probability * share * share);
+                    moves[output].0 += weight * error;
+                    moves[output].1 += weight * probability * (1.0 - probability) * (2 - first) as f64;
+                }
+                slope.1 += weight * (square - mean * mean);
+            }
+            if step % 2 == 0 {
+                fitted
+                    .offsets
+                    .iter_mut()
+                    .zip(moves)
+                    .for_each(|(offset, (pull, curve))| *offset -= (pull / curve).clamp(-1.0, 1.0));
+            } else {
+                let reach = fitted.slope / 2.0;
+                fitted.slope = (fitted.slope - (slope.0 / slope.1).clamp(-reach, reach)).max(LEAST_SLOPE);
+            }
+        }
+        fitted
+    }
+}

@@ -1,0 +1,172 @@
+//! Gradients as fixed-point integers, rescaled for each tree.
+
+use super::loss::{Gradient, Units};
+use crate::dataset::column::Sums;
+use crate::exec::Spread;
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+use wide::{f32x4, i32x4};
+
+const CHUNK: usize = 1 << 14;
+const FINE_LIMIT: f64 = (1 << 30) as f64;
+/// Coarse values stay below 2^10 after rounding, so that `NARROW_ROWS` rows fit one 64-bit lane.
+const COARSE_LIMIT: f64 = 1020.0;
+/// Coarse rounding noise averages out only over many rows, and only if no row dwarfs the rest.
+const COARSE_MIN_ROWS: usize = 100_000;
+const COARSE_MAX_SPREAD: f64 = 32.0;
+
+/// A row's gradient and hessian.
+pub type Pair = [i32; 2];
+
+/// What one step of a tree's fixed-point numbers is worth.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    pub gradient: f64,
+    pub hessian: f64,
+    pub count_bits: u32,
+    pub coarse: bool,
+}
+
+impl Scale {
+    #[inline]
+    pub fn sums(&self, [gradient, hessian]: Pair) -> Sums {
+        Sums::new(gradient.into(), i64::from(hessian) << self.count_bits | 1)
+    }
+
+    #[inline]
+    pub fn count(&self, sums: &Sums) -> usize {
+        (sums.lanes()[1] & ((1 << self.count_bits) - 1)) as usize
+    }
+
+    /// The gradient and the hessian, in steps.
+    #[inline]
+    pub fn steps(&self, sums: &Sums) -> (f64, f64) {
+        (sums.lanes()[0] as f64, (sums.lanes()[1] >> self.count_bits) as f64)
+    }
+}
+
+/// The largest sizes and the total sizes of the gradients and of the hessians.
+fn measure(gradients: &[Gradient]) -> [f64; 4] {
+    let (twos, rest) = gradients.as_chunks::<2>();
+    let last = rest.first().map_or([0.0; 4], |&[gradient, hessian]| [gradient, hessian, 0.0, 0.0]);
+    let (mut largest, mut total) = (f32x4::from_array(last).abs(), f32x4::from_array(last).abs());
+    for &two in cast_slice::<_, [f32; 4]>(twos) {
+        let size = f32x4::from_array(two).abs();
+        largest = largest.fast_max(size);
+        total += size;
+    }
+    let (largest, total) = (largest.to_array(), total.to_array());
+    [largest[0].max(largest[2]), largest[1].max(largest[3]), total[0] + total[2], total[1] + total[3]]
+        .map(f64::from)
+}
+
+/// The largest power of two that is at most `limit`, within what an `f32` can multiply by.
+fn power_of_two(limit: f64) -> f64 {
+    f64::from_bits(limit.min(1e36).to_bits() & 0x7ff << 52)
+}
+
+/// Rounds up with a chance equal to the fraction, so that small values survive beside huge ones on average.
+fn round(gradients: &[Gradient], factors: [f32; 2], seed: u32, pairs: &mut [Pair]) {
+    let factors = f32x4::from_array([factors[0], factors[1], factors[0], factors[1]]);
+    // Each lane steps through the unit interval by its own irrational stride.
+    let strides: i32x4 = cast([0x9e37_79b9_u32, 0x6a09_e667, 0xbb67_ae85, 0x3c6e_f373]);
+    let mut phase = i32x4::splat(seed as i32) * strides;
+    let mut round_two = |two: [f32; 4]| {
+        phase += strides;
+        let dither = f32x4::from_i32x4(phase >> 9 | i32x4::ONE) * (1.0 / (1 << 23) as f32);
+        (f32x4::from_array(two) * factors + dither).round_int().to_array()
+    };
+    let ((twos, rest), (pair_twos, pair_rest)) = (gradients.as_chunks::<2>(), pairs.as_chunks_mut::<2>());
+    for (&two, pairs) in cast_slice::<_, [f32; 4]>(twos).iter().zip(cast_slice_mut::<_, [i32; 4]>(pair_twos))
+    {
+        *pairs = round_two(two);
+    }
+    if let ([[gradient, hessian]], [pair]) = (rest, pair_rest) {
+        let rounded = round_two([*gradient, *hessian, 0.0, 0.0]);
+        *pair = [rounded[0], rounded[1]];
+    }
+}
+
+pub struct Rounding {
+    pub units: Units,
+    pub key: u64,
+    pub may_be_coarse: bool,
+}
+
+/// Fills `pairs`, and returns their scale and their sum over all rows.
+pub fn quantise(
+    gradients: &[Gradient],
+    how: Rounding,
+    spread: Spread,
+    pairs: &mut Vec<Pair>,
+) -> (Scale, Sums) {
+    let rows = gradients.len();
+    let [gradient_max, hessian_max, gradient_sum, hessian_sum] = (spread
+        .map(gradients.chunks(CHUNK), measure))
+    .into_iter()
+    .fold([0.0_f64; 4], |a, b| [a[0].max(b[0]), a[1].max(b[1]), a[2] + b[2], a[3] + b[3]]);
+    let count_bits = usize::BITS - rows.leading_zeros();
+    let hessian_room = (1u64 << (62 - count_bits)) as f64;
+    let is_even =
+        |largest: f64, total: f64| largest > 1e-20 && largest * rows as f64 <= COARSE_MAX_SPREAD * total;
+    let coarse = how.may_be_coarse
+        && rows >= COARSE_MIN_ROWS
+        && rows as f64 * COARSE_LIMIT < hessian_room
+        && is_even(gradient_max, gradient_sum)
+        && is_even(hessian_max, hessian_sum);
+    let factors = if coarse {
+        [COARSE_LIMIT / gradient_max, COARSE_LIMIT / hessian_max]
+    } else {
+        [FINE_LIMIT / gradient_max, (FINE_LIMIT / hessian_max).min(hessian_room / hessian_sum)]
+            .map(power_of_two)
+    }
+    .map(|factor| factor as f32);
+    let scale = Scale {
+        gradient: how.units.gradient / f64::from(factors[0]),
+        hessian: how.units.hessian / f64::from(factors[1]),
+        count_bits,
+        coarse,
+    };
+    pairs.resize(rows, [0; 2]);
+    let chunks = gradients.chunks(CHUNK).zip(pairs.chunks_mut(CHUNK)).enumerate();
+    let totals = spread.map(chunks, |(chunk, (gradients, pairs))| {
+        round(gradients, factors, crate::rng::mix(how.key ^ chunk as u64) as u32, pairs);
+        let [gradient, hessian] = pairs
+            .iter()
+            .fold([0i64; 2], |sum, pair| [sum[0] + i64::from(pair[0]), sum[1] + i64::from(pair[1])]);
+        Sums::new(gradient, hessian << count_bits | pairs.len() as i64)
+    });
+    (scale, totals.into_iter().sum())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn quantised(gradients: &[Gradient]) -> (Scale, Sums, Vec<Pair>) {
+        let how = Rounding { units: Units { gradient: 1.0, hessian: 1.0 }, key: 7, may_be_coarse: true };
+        let mut pairs = Vec::new();
+        let (scale, total) = quantise(gradients, how, Spread(true), &mut pairs);
+        (scale, total, pairs)
+    }
+
+    #[test]
+    fn values_far_below_one_step_survive_on_average() {
+        let mut gradients = vec![[-0.3, 0.2]; 200_001];
+        gradients[0] = [1e10, 1e10];
+        let (scale, total, pairs) = quantised(&gradients);
+        let (gradient, hessian) = scale.steps(&(total - scale.sums(pairs[0])));
+        assert!(!scale.coarse && scale.gradient > 1.0 && scale.count(&total) == gradients.len());
+        assert!((gradient * scale.gradient / -60_000.0 - 1.0).abs() < 0.03);
+        assert!((hessian * scale.hessian / 40_000.0 - 1.0).abs() < 0.03);
+    }
+
+    #[test]
+    fn many_even_rows_are_coarse_and_fit_a_narrow_lane() {
+        let gradients: Vec<Gradient> =
+            (0..200_000).map(|row| [(row % 7) as f32 - 3.0, (row % 3) as f32]).collect();
+        let (scale, _, pairs) = quantised(&gradients);
+        assert!(
+            scale.coarse && pairs.iter().all(|pair| pair[0].abs() < 1024 && (0..1024).contains(&pair[1]))
+        );
+    }
+}

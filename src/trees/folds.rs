@@ -1,0 +1,103 @@
+//! Divides the rows into those to learn from and those to be judged on.
+
+use super::loss::Loss;
+use super::problem::{Holdout, Problem};
+use super::sample::RowSample;
+use crate::dataset::{Dataset, MEMORY_ADVICE};
+use crate::error::{Error, Result};
+use crate::exec::memory;
+use crate::rng::{Purpose, key, mix};
+use std::sync::Arc;
+
+/// A number to predict is balanced across folds in runs of this many similar values.
+const STRATUM_ROWS: usize = 40;
+
+pub struct Fold {
+    pub train: Arc<Dataset>,
+    pub validation: Option<Arc<Dataset>>,
+}
+
+/// Things that stay together (rows, or queries) in a random order within each class or range of the target.
+struct Units {
+    /// The unit of each row.
+    of_row: Vec<u32>,
+    strata: Vec<Vec<u32>>,
+    count: usize,
+}
+
+impl Units {
+    fn new(problem: &Problem) -> Self {
+        let (labels, salt) = (&problem.data.labels, key(problem.seed, Purpose::Folds, 0, 0));
+        let mut of_row: Vec<u32> = (0..labels.target.len() as u32).collect();
+        let mut queries = labels.queries();
+        queries.sort_by_key(|rows| rows[0]);
+        (0..)
+            .zip(&queries)
+            .for_each(|(query, rows)| rows.iter().for_each(|&row| of_row[row as usize] = query));
+        let count = if queries.is_empty() { of_row.len() } else { queries.len() };
+        let target = |unit: u32| if queries.is_empty() { labels.target[unit as usize] } else { 0.0 };
+        let mut order: Vec<(f64, u64, u32)> =
+            (0..count as u32).map(|unit| (target(unit), mix(salt ^ u64::from(unit)), unit)).collect();
+        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let shuffled = |stratum: &mut [(f64, u64, u32)]| {
+            stratum.sort_unstable_by_key(|unit| unit.1);
+            stratum.iter().map(|unit| unit.2).collect()
+        };
+        let strata = match problem.objective.loss {
+            Loss::Log(_) => order.chunk_by_mut(|a, b| a.0 == b.0).map(shuffled).collect(),
+            _ => order.chunks_mut(STRATUM_ROWS).map(shuffled).collect(),
+        };
+        Self { of_row, strata, count }
+    }
+
+    fn fold(&self, data: &Dataset, is_held: impl Fn(usize) -> bool) -> Result<Option<Fold>> {
+        memory::check_room(data.bytes() + 16.0 * data.rows() as f64, "Holding out rows", MEMORY_ADVICE)?;
+        Ok(RowSample::of(data.rows(), |row| !is_held(self.of_row[row] as usize)).map(|rows| Fold {
+            train: Arc::new(data.subset(&rows.inside)),
+            validation: Some(Arc::new(data.subset(&rows.outside))),
+        }))
+    }
+}
+
+/// How many things could be held out separately.
+pub fn unit_count(data: &Dataset) -> usize {
+    if data.labels.groups.is_some() { data.labels.queries().len() } else { data.rows() }
+}
+
+/// All rows, with the validation rows that the user asked for, if any.
+pub fn as_asked(problem: &Problem) -> Result<Fold> {
+    let Some(Holdout { fraction, last }) = problem.holdout else {
+        return Ok(Fold { train: problem.data.clone(), validation: problem.validation.clone() });
+    };
+    let units = Units::new(problem);
+    let wanted =
+        |seen: usize| ((seen as f64 * fraction).round() as usize).max(usize::from(seen == units.count));
+    let mut is_held = vec![false; units.count];
+    if last {
+        is_held[(units.count - wanted(units.count)).max(1)..].fill(true);
+    } else {
+        let (mut seen, mut held) = (0, 0);
+        for stratum in &units.strata {
+            seen += stratum.len();
+            // Every class keeps a row to learn from.
+            let taken = (wanted(seen) - held).min(stratum.len() - 1);
+            stratum[..taken].iter().for_each(|&unit| is_held[unit as usize] = true);
+            held += taken;
+        }
+    }
+    let too_few = "There are too few rows (or queries) to hold any out. Leave out the option \"validation\".";
+    units.fold(&problem.data, |unit| is_held[unit])?.ok_or(Error::data(too_few))
+}
+
+/// The first `used` of `count` folds, each with its share of every class. There must be `count` units.
+pub fn cross(problem: &Problem, count: usize, used: usize) -> Result<Vec<Fold>> {
+    let units = Units::new(problem);
+    let mut fold_of = vec![0; units.count];
+    units
+        .strata
+        .iter()
+        .flatten()
+        .enumerate()
+        .for_each(|(place, &unit)| fold_of[unit as usize] = place % count);
+    (0..used).filter_map(|fold| units.fold(&problem.data, |unit| fold_of[unit] == fold).transpose()).collect()
+}

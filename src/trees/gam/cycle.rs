@@ -1,0 +1,199 @@
+//! Cyclic boosting on one fold: each round nudges every shape in turn, from fresh gradients.
+
+use super::step::{StepRules, Totals};
+use crate::dataset::{Dataset, is_sparse};
+use crate::exec::Spread;
+use crate::trees::folds::Fold;
+use crate::trees::loss::{Gradient, Piece};
+use crate::trees::problem::Problem;
+use crate::trees::scored::Scored;
+use crate::trees::stopping::{Learner, Scores};
+
+/// One feature's bins on some rows.
+pub struct Binned {
+    /// For a sparse feature, the rows off its default. Its steps leave the default bin alone, and so cost only these.
+    rows: Option<Vec<u32>>,
+    bins: Vec<u16>,
+}
+
+impl Binned {
+    /// With a `default`, only the rows at another bin are held.
+    pub fn of(data: &Dataset, index: usize, default: Option<u16>) -> Self {
+        let (feature, column) = (&data.features[index], data.column_of(index));
+        let Some(default) = default else {
+            let mut bins = vec![0; data.rows()];
+            column.decode(column.all_rows(), &mut bins);
+            bins.iter_mut().for_each(|bin| *bin = feature.bin_of(*bin));
+            return Self { rows: None, bins };
+        };
+        let (mut rows, mut bins) = (Vec::new(), Vec::new());
+        let mut note = |row: u32, bin: u16| {
+            if bin != default {
+                rows.push(row);
+                bins.push(bin);
+            }
+        };
+        if default == feature.default_bin {
+            column.each_other_than(column.default_code(), |row, code| note(row, feature.bin_of(code)));
+        } else {
+            (0..).zip(Self::of(data, index, None).bins).for_each(|(row, bin)| note(row, bin));
+        }
+        Self { rows: Some(rows), bins }
+    }
+
+    /// The bin that is skipped for `feature`, if it is sparse in the training table.
+    pub fn skipped_bin(problem: &Problem, feature: usize) -> Option<u16> {
+        let feature = &problem.data.features[feature];
+        is_sparse(4 * feature.off_default as usize, problem.data.rows()).then_some(feature.default_bin)
+    }
+
+    /// Calls `visit(row, bin)` for each row that it holds.
+    #[inline]
+    pub fn each(&self, mut visit: impl FnMut(usize, usize)) {
+        match &self.rows {
+            Some(rows) => {
+                rows.iter().zip(&self.bins).for_each(|(&row, &bin)| visit(row as usize, bin as usize))
+            }
+            None => self.bins.iter().enumerate().for_each(|(row, &bin)| visit(row, bin as usize)),
+        }
+    }
+}
+
+/// For each output: the intercept, and an effect for each term and bin.
+#[derive(Clone)]
+pub struct Shapes {
+    pub intercepts: Vec<f64>,
+    pub effects: Vec<Vec<Vec<f64>>>,
+}
+
+pub struct Cycle<'a> {
+    problem: &'a Problem,
+    terms: &'a [usize],
+    rules: StepRules,
+    rate: f64,
+    spread: Spread,
+    /// The training rows, then any validation rows; each with the bins of every term.
+    sets: Vec<(Scored, Vec<Binned>)>,
+    shapes: Shapes,
+    pub kept: Shapes,
+}
+
+impl<'a> Cycle<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        terms: &'a [usize],
+        fold: &Fold,
+        rules: StepRules,
+        rate: f64,
+        spread: Spread,
+    ) -> Self {
+        let intercepts = problem.objective.base(&fold.train.labels);
+        let set = |data| {
+            let scored = Scored::new(problem, data, &intercepts, spread);
+            let bins = terms
+                .iter()
+                .map(|&term| Binned::of(&scored.data, term, Binned::skipped_bin(problem, term)))
+                .collect();
+            (scored, bins)
+        };
+        let sets = std::iter::once(&fold.train).chain(&fold.validation).map(set).collect();
+        let flat =
+            terms.iter().map(|&term| vec![0.0; problem.data.cuts[term].missing_bin as usize + 1]).collect();
+        let shapes = Shapes { effects: vec![flat; intercepts.len()], intercepts };
+        Self { problem, terms, rules, rate, spread, sets, kept: shapes.clone(), shapes }
+    }
+
+    /// The gradients of `rows` alone, in their order.
+    fn gradients_of(&self, rows: &[u32]) -> Vec<Vec<Gradient>> {
+        let train = &self.sets[0].0;
+        let labels = train.data.labels.subset(rows);
+        let margins: Vec<Vec<f64>> =
+            train.margins.iter().map(|all| rows.iter().map(|&row| all[row as usize]).collect()).collect();
+        let piece = Piece {
+            margins: margins.iter().map(Vec::as_slice).collect(),
+            target: &labels.target,
+            weights: labels.weights.as_deref(),
+        };
+        let mut gradients = vec![vec![[0.0; 2]; rows.len()]; margins.len()];
+        self.problem
+            .objective
+            .derive_piece(&piece, &mut gradients.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>());
+        gradients
+    }
+
+    fn totals(&self, gradients: &[Gradient], bins: impl Iterator<Item = u16>, count: usize) -> Vec<Totals> {
+        let mut totals = vec![[0.0; 3]; count];
+        for (&[gradient, hessian], bin) in gradients.iter().zip(bins) {
+            let total = &mut totals[bin as usize];
+            *total = [total[0] + f64::from(gradient), total[1] + f64::from(hessian), total[2] + 1.0];
+        }
+        let units = self.problem.objective.units;
+        totals
+            .into_iter()
+            .map(|[gradient, hessian, rows]| [gradient * units.gradient, hessian * units.hessian, rows])
+            .collect()
+    }
+
+    fn step(&mut self, term: usize) {
+        let cuts = &self.problem.data.cuts[self.terms[term]];
+        let of_some = self.sets[0].1[term].rows.as_ref().map(|rows| self.gradients_of(rows));
+        if of_some.is_none() {
+            self.sets[0].0.derive(&self.problem.objective, self.spread);
+        }
+        for output in 0..self.shapes.intercepts.len() {
+            let (train, binned) = &self.sets[0];
+            let gradients = &of_some.as_ref().unwrap_or(&train.gradients)[output];
+            let totals =
+                self.totals(gradients, binned[term].bins.iter().copied(), cuts.missing_bin as usize + 1);
+            let rules = if of_some.is_some() {
+                StepRules { l2: self.rules.lone_l2, ..self.rules }
+            } else {
+                self.rules
+            };
+            let mut changes: Vec<f64> =
+                rules.fit(cuts, &totals).into_iter().map(|change| change * self.rate).collect();
+            Binned::skipped_bin(self.problem, self.terms[term])
+                .into_iter()
+                .for_each(|bin| changes[bin as usize] = 0.0);
+            self.shapes.effects[output][term]
+                .iter_mut()
+                .zip(&changes)
+                .for_each(|(effect, change)| *effect += change);
+            for (scored, binned) in &mut self.sets {
+                let margins = &mut scored.margins[output];
+                binned[term].each(|row, bin| margins[row] += changes[bin]);
+            }
+        }
+    }
+
+    /// Sparse steps cannot move the rows at their default, so the intercept takes a step of its own.
+    fn step_intercepts(&mut self) {
+        self.sets[0].0.derive(&self.problem.objective, self.spread);
+        for output in 0..self.shapes.intercepts.len() {
+            let total = self.totals(&self.sets[0].0.gradients[output], std::iter::repeat(0), 1)[0];
+            let change = self.rules.output(total, self.rules.l2) / 2.0;
+            self.shapes.intercepts[output] += change;
+            self.sets
+                .iter_mut()
+                .flat_map(|(scored, _)| &mut scored.margins[output])
+                .for_each(|margin| *margin += change);
+        }
+    }
+}
+
+impl Learner for Cycle<'_> {
+    fn round(&mut self) -> Scores {
+        (0..self.terms.len()).for_each(|term| self.step(term));
+        if self.sets[0].1.iter().any(|binned| binned.rows.is_some()) {
+            self.step_intercepts();
+        }
+        let Self { problem, spread, .. } = *self;
+        let mut scores =
+            self.sets.iter_mut().map(|(set, _)| (set.score(problem, &problem.objective, spread), set.weight));
+        Scores { train: scores.next().map_or(0.0, |(score, _)| score), validation: scores.next() }
+    }
+
+    fn keep(&mut self) {
+        self.kept.clone_from(&self.shapes);
+    }
+}

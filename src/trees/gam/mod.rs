@@ -1,0 +1,119 @@
+//! A generalised additive model: an intercept, and one shape for each feature.
+
+mod cycle;
+mod shape;
+mod step;
+
+use super::folds;
+use super::loss::Loss;
+use super::problem::{Problem, Trained};
+use super::settings::Options;
+use super::stopping::{self, LEAST_TO_HOLD_OUT, Schedule};
+use crate::dataset::{Kind, MEMORY_ADVICE};
+use crate::error::Result;
+use crate::exec::{Job, Spread, memory};
+use crate::model::trees::{Ensemble, Leaf};
+use cycle::{Binned, Cycle, Shapes};
+use step::StepRules;
+
+const MOST_ROUNDS: usize = 3000;
+const FALLBACK_ROUNDS: usize = 100;
+const PATIENCE: usize = 40;
+const TOLERANCE: f64 = 2e-4;
+/// The folds' shapes are averaged, which smooths them at no cost in size. A large table needs only one.
+const FOLDS: usize = 4;
+const FOLDED_ROWS: usize = 100_000;
+const LARGE_TABLE_FOLDS: usize = 10;
+
+pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
+    job.enter("indexing");
+    let Problem { data, given, objective, .. } = problem;
+    let (rows, is_regression) = (data.rows(), objective.loss == Loss::Squared);
+    let min_rows = (rows / 20).clamp(1, 4);
+    let is_term =
+        |&feature: &usize| data.cuts[feature].kind != Kind::Calendar && problem.may_split(feature, min_rows);
+    let terms: Vec<usize> = (0..data.features.len()).filter(is_term).collect();
+    let has_validation = problem.validation.is_some() || problem.holdout.is_some();
+    let stops = (has_validation || rows >= LEAST_TO_HOLD_OUT)
+        && (given.rounds.is_none() || given.early_stopping.is_some());
+    let folds = match (stops && !has_validation, rows <= FOLDED_ROWS) {
+        (true, true) => folds::cross(problem, FOLDS, FOLDS)?,
+        (true, false) => folds::cross(problem, LARGE_TABLE_FOLDS, 1)?,
+        (false, _) => vec![folds::as_asked(problem)?],
+    };
+    let cells = |&term: &usize| {
+        Binned::skipped_bin(problem, term)
+            .map_or(2.0 * rows as f64, |_| 12.0 * f64::from(data.features[term].off_default))
+    };
+    let per_fold =
+        terms.iter().map(cells).sum::<f64>() + 16.0 * objective.loss.outputs() as f64 * rows as f64;
+    memory::check_room(per_fold * folds.len() as f64, "Training", MEMORY_ADVICE)?;
+
+    // More rows bear larger steps.
+    let usual_rate = (0.002 * (rows as f64).sqrt()).clamp(0.05, 0.4) * if is_regression { 1.0 } else { 0.5 };
+    let rate = given.learning_rate.unwrap_or(usual_rate);
+    let row_hessian = objective.units.hessian * if is_regression { 1.0 } else { 0.2 };
+    let rules = StepRules {
+        l2: row_hessian * if is_regression { 1e-3 } else { 1.0 },
+        lone_l2: row_hessian * (rows as f64 / 50.0).min(200.0),
+        min_rows: min_rows as f64,
+        max_output: if is_regression { f64::INFINITY } else { 4.0 },
+    };
+    let schedule = Schedule {
+        rounds: given.rounds.unwrap_or(if stops { MOST_ROUNDS } else { FALLBACK_ROUNDS }),
+        patience: stops.then(|| given.early_stopping.unwrap_or(PATIENCE)),
+        tolerance: if given.early_stopping.is_some() { 0.0 } else { TOLERANCE },
+        phase: "boosting",
+    };
+    let by_fold = Spread(folds.len() > 1);
+    let mut cycles =
+        by_fold.map(&folds, |fold| Cycle::new(problem, &terms, fold, rules, rate, Spread(!by_fold.0)));
+    let run = stopping::run(job, problem, &mut cycles, schedule, by_fold).await;
+    let options = Options {
+        rounds: Some(given.rounds.unwrap_or(run.kept_round)),
+        learning_rate: Some(rate),
+        early_stopping: schedule.patience,
+        metric: Some(problem.metric_name()),
+        ..Options::default()
+    };
+    Ok(Trained {
+        ensemble: centred_mean(
+            problem,
+            &terms,
+            &cycles.into_iter().map(|cycle| cycle.kept).collect::<Vec<_>>(),
+        ),
+        options,
+        history: run.history,
+        best_iteration: stops.then_some(run.kept_round),
+        finished_early: run.finished_early,
+    })
+}
+
+/// The mean of the folds' shapes. Each is moved to average 0 over the rows, and the intercept takes the rest.
+fn centred_mean(problem: &Problem, terms: &[usize], folds: &[Shapes]) -> Ensemble {
+    let (data, weight) = (&problem.data, problem.data.labels.total_weight());
+    let mean = |value: &dyn Fn(&Shapes) -> f64| folds.iter().map(value).sum::<f64>() / folds.len() as f64;
+    let outputs = 0..problem.objective.loss.outputs();
+    let mut ensemble =
+        problem.empty_ensemble(outputs.clone().map(|output| mean(&|fold| fold.intercepts[output])).collect());
+    for (term, &feature) in terms.iter().enumerate() {
+        let (mut covers, skipped) =
+            (vec![0.0; data.features[feature].bins as usize], Binned::skipped_bin(problem, feature));
+        Binned::of(data, feature, skipped).each(|row, bin| covers[bin] += data.labels.weight(row));
+        if let Some(bin) = skipped {
+            covers[bin as usize] = (weight - covers.iter().sum::<f64>()).max(0.0);
+        }
+        for output in outputs.clone() {
+            let leaf = |(bin, &cover): (usize, &f64)| Leaf {
+                value: mean(&|fold| fold.effects[output][term][bin]),
+                cover,
+            };
+            let mut bins: Vec<Leaf> = covers.iter().enumerate().map(leaf).collect();
+            let centre = bins.iter().map(|bin| bin.value * bin.cover).sum::<f64>() / weight;
+            bins.iter_mut().for_each(|bin| bin.value -= centre);
+            ensemble.base[output] += centre;
+            ensemble.trees.push(shape::as_tree(output, feature, &data.cuts[feature], &bins));
+        }
+    }
+    ensemble
+}

@@ -1,0 +1,71 @@
+//! Finds features that alone give the target away: usually a copy of it, or something known only afterwards.
+
+use crate::dataset::column::Rows;
+use crate::dataset::{Dataset, Kind};
+use crate::exec;
+use crate::rng::mix;
+
+const SAMPLE_ROWS: usize = 2048;
+const LEAST_ROWS: usize = 30;
+/// With fewer changes of class than this expected by chance, their absence shows nothing.
+const LEAST_EXPECTED: f64 = 10.0;
+/// Neighbours' disagreement, as a share of what chance would give, below which a feature is named.
+const CLASS_BAR: f64 = 0.01;
+const RANK_BAR: f64 = 0.002;
+
+/// Orders a sample of the rows by each feature in turn, and sees whether neighbours then have the same target.
+pub fn find(data: &Dataset, has_classes: bool) -> Vec<u32> {
+    let rows: Vec<u32> = (0..data.rows() as u32).step_by(data.rows().div_ceil(SAMPLE_ROWS) | 1).collect();
+    if rows.len() < LEAST_ROWS {
+        return Vec::new();
+    }
+    let target: Vec<f64> = rows.iter().map(|&row| data.labels.target[row as usize]).collect();
+    let mut sorted = target.clone();
+    sorted.sort_unstable_by(f64::total_cmp);
+    // By rank, so that a few huge targets do not decide.
+    let ranks: Vec<f64> =
+        target.iter().map(|&value| sorted.partition_point(|&other| other < value) as f64).collect();
+    let (count, ties) = (rows.len() as f64, || sorted.chunk_by(|a, b| a == b).map(|tie| tie.len() as f64));
+    let expected_changes = count - ties().map(|tie| tie * tie / count).sum::<f64>();
+    let mean_rank = ranks.iter().sum::<f64>() / count;
+    let (by_chance, bar) = match has_classes {
+        true => (expected_changes / count, CLASS_BAR),
+        false => (
+            2.0 * ranks.iter().map(|rank| (rank - mean_rank) * (rank - mean_rank)).sum::<f64>() / count,
+            RANK_BAR,
+        ),
+    };
+    if expected_changes < LEAST_EXPECTED {
+        return Vec::new();
+    }
+    let disagreement = |a: usize, b: usize| {
+        if has_classes {
+            f64::from(ranks[a] != ranks[b])
+        } else {
+            (ranks[a] - ranks[b]) * (ranks[a] - ranks[b])
+        }
+    };
+    let gives_away = |index: usize| {
+        let (mut codes, is_category) = (vec![0; rows.len()], data.cuts[index].kind == Kind::Category);
+        data.column_of(index).decode(Rows::List(&rows), &mut codes);
+        let keyed = |(row, &code): (usize, &u16)| {
+            u64::from(data.features[index].bin_of(code)) << 48 | mix(row as u64) >> 32 << 16 | row as u64
+        };
+        let mut order: Vec<u64> = codes.iter().enumerate().map(keyed).collect();
+        order.sort_unstable();
+        let neighbours = order.windows(2).filter(|pair| !is_category || pair[0] >> 48 == pair[1] >> 48);
+        let (total, pairs) = neighbours.fold((0.0, 0.0), |(total, pairs), pair| {
+            (total + disagreement(pair[0] as u16 as usize, pair[1] as u16 as usize), pairs + 1.0)
+        });
+        // Even a perfect ordering changes class between one class and the next.
+        let unavoidable = if has_classes && !is_category { ties().count() as f64 - 1.0 } else { 0.0 };
+        pairs >= count / 2.0 && total - unavoidable <= bar * by_chance * pairs
+    };
+    let could = |&index: &usize| {
+        let is_busy = f64::from(data.features[index].off_default) / data.rows() as f64
+            >= expected_changes / count / 4.0;
+        is_busy && matches!(data.cuts[index].kind, Kind::Number | Kind::Category)
+    };
+    let suspects: Vec<usize> = (0..data.features.len()).filter(could).collect();
+    exec::map(suspects, |index| gives_away(index).then_some(index as u32)).into_iter().flatten().collect()
+}

@@ -1,0 +1,150 @@
+//! A dataset laid out for histograms: which source sums each feature, and where its bins land.
+
+use super::dense::{DensePanel, MAX_WIDTH, STRIDE};
+use super::sparse::{NO_SLOT, SparsePanel};
+use crate::dataset::column::{Column, Layout};
+use crate::dataset::{Dataset, Storage};
+
+const COLUMNS_PER_GROUP: usize = 16;
+
+pub enum Reader {
+    Dense(DensePanel),
+    Sparse(SparsePanel),
+    /// Stored columns, summed in place by their own kernels: each with its first slot.
+    Stored(Vec<(usize, usize)>),
+}
+
+pub struct Source {
+    pub reader: Reader,
+    pub slots: usize,
+    /// Histogram updates for each row.
+    pub cost: usize,
+}
+
+/// A feature that has enough rows off its default to be split on.
+#[derive(Clone, Copy)]
+pub struct Usable {
+    pub feature: usize,
+    pub bins: usize,
+    pub default_bin: usize,
+    /// Where its bins start in a leaf's histogram.
+    pub offset: usize,
+    pub source: usize,
+    /// Its column's place within the source.
+    pub member: usize,
+    pub first_slot: usize,
+    /// Whether the default bin has no slot.
+    pub packed: bool,
+}
+
+pub struct Sources {
+    pub sources: Vec<Source>,
+    /// In feature order.
+    pub usable: Vec<Usable>,
+    pub histogram_bins: usize,
+}
+
+impl Sources {
+    /// The most that `new` allocates.
+    pub fn bytes(data: &Dataset) -> f64 {
+        let bytes = |column: &Column| match column.layout() {
+            _ if data.storage == Storage::Compact || column.codes() == 1 => 0,
+            Layout::Sparse => 2 * column.bytes(),
+            _ => column.rows(),
+        };
+        data.columns.iter().map(|column| bytes(column) as f64).sum()
+    }
+
+    pub fn new(data: &Dataset, is_usable: impl Fn(usize) -> bool) -> Self {
+        let mut members = data.members();
+        members.iter_mut().for_each(|members| members.retain(|&feature| is_usable(feature as usize)));
+        let (mut dense, mut sparse, mut stored) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, column) in
+            data.columns.iter().enumerate().filter(|(index, _)| !members[*index].is_empty())
+        {
+            match (data.storage, column.layout()) {
+                (Storage::Auto, Layout::Dense) if column.codes() <= 256 => dense.push(index),
+                (Storage::Auto, Layout::Sparse) => sparse.push(index),
+                _ => stored.push(index),
+            }
+        }
+        let mut this = Self { sources: Vec::new(), usable: Vec::new(), histogram_bins: 0 };
+        for group in dense.chunks(dense.len().div_ceil(dense.len().div_ceil(MAX_WIDTH).max(1)).max(1)) {
+            for (member, &column) in group.iter().enumerate() {
+                this.place_column(data, &members[column], member, member * STRIDE);
+            }
+            let panel =
+                DensePanel::new(&group.iter().map(|&column| &data.columns[column]).collect::<Vec<_>>());
+            this.sources.push(Source {
+                reader: Reader::Dense(panel),
+                slots: group.len() * STRIDE,
+                cost: group.len(),
+            });
+        }
+        for group in stored.chunks(COLUMNS_PER_GROUP) {
+            let (mut columns, mut slots) = (Vec::new(), 0);
+            for (member, &column) in group.iter().enumerate() {
+                this.place_column(data, &members[column], member, slots);
+                columns.push((column, slots));
+                slots += data.columns[column].codes();
+            }
+            this.sources.push(Source { reader: Reader::Stored(columns), slots, cost: 2 * group.len() });
+        }
+        if !sparse.is_empty() {
+            this.add_sparse(
+                data,
+                sparse.into_iter().map(|column| (&data.columns[column], &members[column][..])),
+            );
+        }
+        this.usable.sort_unstable_by_key(|usable| usable.feature);
+        for usable in &mut this.usable {
+            usable.offset = this.histogram_bins;
+            this.histogram_bins += usable.bins;
+        }
+        this
+    }
+
+    fn place(&mut self, data: &Dataset, feature: usize, member: usize, first_slot: usize, packed: bool) {
+        let (bins, default_bin) =
+            (data.features[feature].bins as usize, data.features[feature].default_bin as usize);
+        let source = self.sources.len();
+        self.usable.push(Usable {
+            feature,
+            bins,
+            default_bin,
+            offset: 0,
+            source,
+            member,
+            first_slot,
+            packed,
+        });
+    }
+
+    /// For a column whose codes are slots from `first_slot` on.
+    fn place_column(&mut self, data: &Dataset, features: &[u32], member: usize, first_slot: usize) {
+        for &feature in features {
+            let first_code = data.features[feature as usize].place.first_code;
+            let first_slot = first_slot + first_code.unwrap_or(0) as usize;
+            self.place(data, feature as usize, member, first_slot, first_code.is_some());
+        }
+    }
+
+    fn add_sparse<'a>(&mut self, data: &Dataset, columns: impl Iterator<Item = (&'a Column, &'a [u32])>) {
+        let (mut mapped, mut slots) = (Vec::new(), 0);
+        for (column, features) in columns {
+            let mut slot_of = vec![NO_SLOT; column.codes()];
+            for &index in features {
+                self.place(data, index as usize, 0, slots, true);
+                let feature = data.features[index as usize];
+                for bin in (0..feature.bins).map(|bin| bin as u16).filter(|&bin| bin != feature.default_bin) {
+                    slot_of[feature.code_of(bin) as usize] = slots as u32;
+                    slots += 1;
+                }
+            }
+            mapped.push((column, slot_of));
+        }
+        let panel = SparsePanel::new(data.rows(), &mapped);
+        let cost = 2 + 2 * panel.entries() / data.rows();
+        self.sources.push(Source { reader: Reader::Sparse(panel), slots, cost });
+    }
+}

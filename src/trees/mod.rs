@@ -1,0 +1,35 @@
+//! The tree learners.
+
+mod boost;
+mod booster;
+mod calibrate;
+mod chooser;
+mod dart;
+mod defaults;
+mod evaluation;
+mod fitter;
+mod fixed;
+mod folds;
+mod forest;
+mod gam;
+mod giveaway;
+mod grow;
+mod histogram;
+mod leaves;
+mod loss;
+mod metric;
+mod partition;
+mod previous;
+mod problem;
+mod sample;
+mod scored;
+mod settings;
+mod split;
+mod stopping;
+mod train;
+
+pub use evaluation::{Evaluation, evaluate};
+pub use previous::add_cuts;
+pub use problem::{History, Holdout, Trained};
+pub use settings::{Options, Task};
+pub use train::{Learner, Request, train};

@@ -1,0 +1,71 @@
+//! What every learner is given, and what it gives back.
+
+use super::loss::Objective;
+use super::metric::Metric;
+use super::settings::Options;
+use crate::dataset::{Dataset, Kind};
+use crate::model::trees::Ensemble;
+use std::sync::Arc;
+
+/// Rows to hold out for validation.
+#[derive(Clone, Copy, serde::Deserialize)]
+pub struct Holdout {
+    pub fraction: f64,
+    pub last: bool,
+}
+
+pub struct Problem {
+    pub data: Arc<Dataset>,
+    pub validation: Option<Arc<Dataset>>,
+    pub holdout: Option<Holdout>,
+    pub objective: Objective,
+    /// What stopping is judged by, if not the loss.
+    pub metric: Option<Metric>,
+    pub given: Options,
+    /// Empty, or 1, 0 or -1 for each feature.
+    pub monotone: Vec<i8>,
+    /// A model to add trees to.
+    pub previous: Option<Ensemble>,
+    pub seed: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct History {
+    pub names: Vec<String>,
+    pub iterations: Vec<u32>,
+    /// Row-major: a value for each iteration and name.
+    pub values: Vec<f64>,
+}
+
+pub struct Trained {
+    pub ensemble: Ensemble,
+    pub options: Options,
+    pub history: History,
+    pub best_iteration: Option<usize>,
+    pub finished_early: bool,
+}
+
+impl Problem {
+    pub fn metric_name(&self) -> String {
+        self.metric.map_or(self.objective.loss.metric_name().into(), Metric::name)
+    }
+
+    /// Whether a split on `feature` could leave `min_leaf_rows` on each side, and is allowed.
+    pub fn may_split(&self, feature: usize, min_leaf_rows: usize) -> bool {
+        let cuts = &self.data.cuts;
+        // The month, weekday and hour come round again, so a monotone date cannot use them.
+        let date =
+            (0..=feature).rev().find(|&earlier| cuts[earlier].kind != Kind::Calendar).unwrap_or(feature);
+        let is_cyclic = date != feature && self.monotone.get(date).is_some_and(|&direction| direction != 0);
+        self.data.features[feature].off_default as usize >= min_leaf_rows.max(1) && !is_cyclic
+    }
+
+    pub fn empty_ensemble(&self, base: Vec<f64>) -> Ensemble {
+        Ensemble {
+            features: self.data.features.len(),
+            link: self.objective.loss.link(),
+            base,
+            trees: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The way in: turns a request into a problem, and hands it to its learner.
+
+use super::loss::{Loss, Objective};
+use super::metric::Metric;
+use super::problem::{History, Holdout, Problem, Trained};
+use super::settings::{Options, Task};
+use super::{boost, forest, gam, giveaway, previous};
+use crate::dataset::{Dataset, Labels};
+use crate::error::{Error, Result};
+use crate::exec::{Job, Progress};
+use crate::model::trees::Ensemble;
+use std::sync::Arc;
+
+/// Squares of sums of weighted targets must stay finite.
+const LARGEST_LABEL: f64 = 1e60;
+const LARGEST_GRADE: f64 = 1000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Learner {
+    Boosted,
+    Forest,
+    Gam,
+}
+
+pub struct Request {
+    pub learner: Learner,
+    pub task: Task,
+    pub classes: usize,
+    pub seed: u64,
+    pub options: Options,
+    pub monotone: Vec<i8>,
+    pub holdout: Option<Holdout>,
+    /// Whether each class is to weigh the same in total.
+    pub balanced: bool,
+    pub previous: Option<Ensemble>,
+}
+
+/// A saved dataset may hold anything, so what JavaScript checks with better messages is checked again.
+fn check_labels(labels: &Labels, loss: Loss) -> Result<()> {
+    let is_whole_below = |value: f64, bound: f64| value.fract() == 0.0 && (0.0..bound).contains(&value);
+    let fits = |&target: &f64| match loss {
+        Loss::Log(classes) => classes >= 2 && is_whole_below(target, classes as f64),
+        Loss::LambdaRank => is_whole_below(target, LARGEST_GRADE + 1.0),
+        Loss::Poisson | Loss::Tweedie(_) => target >= 0.0,
+        _ => true,
+    };
+    if !labels.target.iter().all(fits) || labels.groups.is_some() != (loss == Loss::LambdaRank) {
+        return Err(Error::data(format!("The target does not suit the loss \"{}\".", loss.name())));
+    }
+    let sized = |value: &f64| value.abs() <= LARGEST_LABEL;
+    let heaviest = labels.weights.as_ref().map_or(1.0, |weights| weights.iter().copied().fold(0.0, f64::max));
+    if !labels.target.iter().all(sized) || !(1.0 / LARGEST_LABEL..=LARGEST_LABEL).contains(&heaviest) {
+        return Err(Error::data(
+            "Targets and weights must be at most 1e60 in size, and some weight at least 1e-60. Rescale them.",
+        ));
+    }
+    Ok(())
+}
+
+fn balance(labels: &mut Labels, shares: &[f64]) {
+    let present = shares.iter().filter(|&&share| share > 0.0).count() as f64;
+    let factor = |class: f64| {
+        if shares[class as usize] > 0.0 { 1.0 / (present * shares[class as usize]) } else { 1.0 }
+    };
+    labels.weights = Some(
+        labels.target.iter().enumerate().map(|(row, &class)| labels.weight(row) * factor(class)).collect(),
+    );
+}
+
+/// The trained model, and the features that give the target away.
+pub async fn train(
+    job: &Job,
+    mut data: Dataset,
+    mut validation: Option<Dataset>,
+    request: Request,
+) -> Result<(Trained, Vec<u32>)> {
+    job.enter("indexing");
+    let Request { learner, task, classes, seed, options, monotone, holdout, balanced, previous } = request;
+    let loss = options.loss(task, classes);
+    std::iter::once(&data).chain(&validation).try_for_each(|data| check_labels(&data.labels, loss))?;
+    previous.iter().try_for_each(|model| previous::check(model, &data, loss.link(), loss.outputs()))?;
+    if balanced {
+        let shares = data.labels.class_shares(classes);
+        std::iter::once(&mut data).chain(&mut validation).for_each(|data| balance(&mut data.labels, &shares));
+    }
+    let giveaways =
+        if task == Task::Ranking { Vec::new() } else { giveaway::find(&data, task == Task::Classification) };
+    let metric = match options.metric.as_deref().unwrap_or(loss.metric_name()) {
+        name if name == loss.metric_name() && task != Task::Ranking => None,
+        name => Some(
+            Metric::parse(name)
+                .ok_or(Error::option(format!("The metric \"{name}\" does not go with this loss.")))?,
+        ),
+    };
+    let problem = Problem {
+        objective: Objective::new(loss, &data.labels),
+        data: Arc::new(data),
+        validation: validation.map(Arc::new),
+        holdout,
+        metric,
+        given: options,
+        monotone: if monotone.iter().any(|&direction| direction != 0) { monotone } else { Vec::new() },
+        previous,
+        seed,
+    };
+    let mut trained = match learner {
+        _ if !problem.data.features.iter().any(|feature| feature.varies()) => without_trees(job, &problem),
+        Learner::Boosted => boost::train(job, &problem).await?,
+        Learner::Forest => forest::train(job, &problem).await?,
+        Learner::Gam => gam::train(job, &problem).await?,
+    };
+    trained.options = trained.options.with_loss(loss);
+    let leaves = trained.ensemble.trees.iter().flat_map(|tree| &tree.leaves);
+    if !leaves.map(|leaf| &leaf.value).chain(&trained.history.values).all(|value| value.is_finite()) {
+        return Err(Error::option(
+            "Training diverged. Lower the option \"learningRate\" or \"maxLeafOutput\".",
+        ));
+    }
+    Ok((trained, giveaways))
+}
+
+/// With nothing to split on, sampling rows would only add noise to the best constant.
+fn without_trees(job: &Job, problem: &Problem) -> Trained {
+    job.report(Progress { phase: "boosting", done: 1, total: 1, ..Progress::default() });
+    let constant = || problem.empty_ensemble(problem.objective.base(&problem.data.labels));
+    let ensemble = problem.previous.clone().unwrap_or_else(constant);
+    Trained {
+        ensemble,
+        options: problem.given.clone(),
+        history: History::default(),
+        best_iteration: None,
+        finished_early: false,
+    }
+}
