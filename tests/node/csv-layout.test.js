@@ -28,6 +28,7 @@ const SAVED_AS = {
   "blank rows around the table": [`\n\n${clean}\n,,\n\n`],
   "blank rows inside it": [CLEAN.join("\n \n"), "BLANK_ROWS"],
   "a title": [`Sales, by city\n\n${clean}`, "TITLE_ROWS"],
+  "more titles than rows": [`Sales\nMay\nDraft\nNorth\nAll shops\n${clean}`, "TITLE_ROWS"],
   "a padded title": [`Umsatz, 2024;;\n;;\n${german}`, "TITLE_ROWS"],
   "export details": [`Exported:,2024-05-01\nBy:,Accounts\n${clean}`, "TITLE_ROWS"],
   comments: [`# made by a script, twice, in May, by hand\n${clean}`, "TITLE_ROWS"],
@@ -65,6 +66,7 @@ test("a first row of data is kept, and the header option decides either way", as
   const frame = await readCsv("5.1,setosa\n4.9,virginica");
   assert.deepEqual(frame.at(0), { f0: 5.1, f1: "setosa" });
   assert.deepEqual(codes(frame), ["NO_HEADER"]);
+  assert.deepEqual(await rowsOf("land,2020\nPeru,1"), [{ land: "Peru", 2020: 1 }]);
   assert.deepEqual(await rowsOf("10,20\n1,2", { header: true }), [{ 10: 1, 20: 2 }]);
   assert.deepEqual((await rowsOf("a,b\nc,d", { header: false }))[0], { f0: "a", f1: "b" });
   assert.deepEqual(await rowsOf("land,2020,2021\nPeru,1,2"), [{ land: "Peru", 2020: 1, 2021: 2 }]);
@@ -93,6 +95,8 @@ test("a ragged row or an unclosed quote is reported with its line", async () => 
 test("a file without data says so", async () => {
   await assert.rejects(readCsv(" \n\n"), /empty/);
   await assert.rejects(readCsv("a,b\n"), /no rows/);
+  await assert.rejects(readCsv("<!DOCTYPE html>\n<p>Sign in"), /web page/);
+  await assert.rejects(readCsv('[\n  {"a": 1},\n  {"a": 2}\n]'), /JSON/);
   await assert.rejects(readCsv("data/sales.csv"), /is a path/);
 });
 

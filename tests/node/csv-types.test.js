@@ -38,6 +38,7 @@ test("numbers are read as spreadsheets write them", async () => {
   assert.deepEqual(await valuesOf(["5,50 €", "1.200 €"]), [5.5, 1200]);
   assert.deepEqual(await valuesOf(["12%", "1.1 %"]), [0.12, 0.011]);
   assert.deepEqual(await valuesOf(["5 kg", "7.5 kg"]), [5, 7.5]);
+  assert.equal((await read(["1 May", "2 May"])).type, "category");
   assert.equal((await read(["$5", "€5", "£5"])).type, "category");
 });
 

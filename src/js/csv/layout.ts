@@ -14,6 +14,8 @@ export const NO_DELIMITER = "\uFFFF";
 const filled = (row: string[]): number => row.reduce((count, cell) => count + (isBlank(cell) ? 0 : 1), 0);
 const isValue = (cell = ""): boolean => (readNumber(cell.trim()) ?? readDate(cell.trim())) !== undefined;
 
+const isYear = (cell = ""): boolean => /^\s*(19|20)\d\d\s*$/.test(cell);
+
 /** The commonest length of a row, and how many have it. On a tie, the first that has several cells. */
 function usualWidth(rows: string[][]): [width: number, count: number] {
   const counts = new Map<number, number>();
@@ -57,7 +59,7 @@ function looksLikeNames(row: string[]): boolean {
   const values = row.filter((cell) => isValue(cell));
   if (values.length < 2) return values.length === 0;
   const step = (index: number): number => Number(values[index]) - Number(values[index - 1]);
-  const years = values.every((cell, i) => /^\s*(19|20)\d\d\s*$/.test(cell) && (i === 0 || step(i) !== 0));
+  const years = values.every((cell, i) => isYear(cell) && (i === 0 || step(i) !== 0));
   return years || values.every((cell, i) => cell === String(i));
 }
 
@@ -81,7 +83,8 @@ export interface Layout {
 
 export function findLayout(sample: string[][], header?: boolean): Layout {
   const rows = sample.filter((row) => filled(row) > 0);
-  const [width] = usualWidth(rows);
+  const firstSplit = rows.findIndex((row) => row.length > 1);
+  const [width] = usualWidth(firstSplit > 0 && firstSplit < rows.length - 1 ? rows.slice(firstSplit) : rows);
   const fullest = rows.reduce((most, row) => (row.length === width ? Math.max(most, filled(row)) : most), 0);
   const beforeGap = (row: string[]): boolean => filled(sample[sample.indexOf(row) + 1] ?? ["end"]) === 0;
   const isTitle = (row: string[]): boolean => {
@@ -106,7 +109,10 @@ export function findLayout(sample: string[][], header?: boolean): Layout {
     numeric.every((c) => isValue(row[c]) || (row[c] ? meansNoNumber(row[c].trim()) : c > 0));
   // What looked like a title directly above the data is the header, or a sparse first row.
   while (top > 0 && isData(rows[top]) && rows[top - 1].length > 1 && !rows[top - 1][0].startsWith("#")) top--;
-  const hasHeader = header ?? !isData(rows[top]);
+  const namesYears = numeric.every(
+    (c) => !isValue(rows[top][c]) || (isYear(rows[top][c]) && !isYear(rows[top + 1][c])),
+  );
+  const hasHeader = header ?? (namesYears || !isData(rows[top]));
 
   const next = rows[top + 1];
   const isLabel = (cell = ""): boolean =>

@@ -39,7 +39,9 @@ export function readNumber(cell: string): Reading | undefined {
   if (!match) return undefined;
   const [, outer, currency = "", inner, digits, exponent, after, symbol = "", word = "", close] = match;
   const sign = SIGNS.get(outer + inner + after + close);
-  if (sign === undefined || (currency && symbol + word)) return undefined;
+  // A capitalised word is a name, as in "12 Main" or "3 May", and no unit.
+  const isName = /^\p{Lu}\p{Ll}{2}/u.test(word);
+  if (sign === undefined || isName || (currency && symbol + word)) return undefined;
   // The per cent sign moves the exponent, so that 1.1% is exactly 0.011.
   const power = Number(exponent ?? 0) - (symbol === "%" ? 2 : 0);
   const under = (mark: DecimalMark): number => {

@@ -17,6 +17,10 @@ import { typeColumns } from "./typing.js";
 const SAMPLE_CHARACTERS = 1 << 16;
 const SAMPLE_LINES = 10;
 const LONGEST_SAMPLE = 1 << 18;
+const OTHER_FORMATS: [start: RegExp, name: string][] = [
+  [/^\s*<(?:!doctype html|html[\s>]|\?xml)/i, "a web page or XML"],
+  [/^\s*(?:\[\s*)?\{\s*"/, "JSON"],
+];
 
 /** The start of the file, from the first line that is not blank: the same however the source is cut. */
 async function readStart(
@@ -47,6 +51,8 @@ async function readTable(
   const { text, line, sample } = await readStart(pieces, pace);
   // UTF-16 without a byte order mark is valid UTF-8, with a NUL beside every letter.
   if (/\0[^\0]\0[^\0]\0/.test(text.slice(0, 100))) throw notText(options.encoding);
+  const other = OTHER_FORMATS.find(([start]) => start.test(text.slice(0, 100)));
+  if (other) throw new CoppiceError("INVALID_DATA", `The file looks like ${other[1]}, not CSV.`);
   const [hint = "", hinted] = /^"?sep=([^"\n])"?[,;\t]*\n/i.exec(text) ?? [];
   const delimiter = options.delimiter ?? hinted ?? findDelimiter(sample);
   const reader = new RecordReader(delimiter, line + (hint ? 1 : 0));
