@@ -1,0 +1,100 @@
+// For each constant of src/js/limits.ts, calls whose input is past it.
+
+import { readFileSync } from "node:fs";
+import { crossValidate, loadModel, trainBoostedTrees, trainForest, trainTopics } from "coppice";
+import { readCsv } from "coppice/csv";
+import { importModel, readLdaC, readLibsvm, readUci, topicsFromCounts } from "coppice/interop";
+import { transformSync } from "esbuild";
+import { putTogether, takeApart } from "./container.js";
+import { samples } from "./seeds.js";
+
+const source = readFileSync(new URL("../../src/js/limits.ts", import.meta.url), "utf8");
+const { code } = transformSync(source, { loader: "ts" });
+export const LIMITS = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+
+const TABLE = { x: [1, 2, 3, 4], y: [1, 2, 3, 5] };
+const boost = (options, table = TABLE) => trainBoostedTrees(table, { target: "y", ...options });
+const count = (length) => Float64Array.from({ length }, (_, at) => at);
+/** Its pages are never touched, so it takes no memory. */
+const zeros = (length) => new Uint8Array(length);
+const emptyCsr = (rows, columns) => ({
+  format: "csr",
+  indptr: new Uint32Array(rows + 1),
+  indices: [],
+  values: [],
+  shape: [rows, columns],
+});
+
+function* repeated(first, piece) {
+  yield Buffer.from(first);
+  for (const bytes = Buffer.from(piece); ; ) yield bytes;
+}
+const endless = (first, piece) => ReadableStream.from(repeated(first, piece));
+
+function xgboostWith(parameters) {
+  const document = JSON.parse(samples(".xgboost")[0]);
+  Object.assign(document.learner.learner_model_param, parameters);
+  return document;
+}
+
+async function modelWithColumns(columns) {
+  const file = takeApart((await importModel(xgboostWith({}))).save());
+  const section = file.sections.find(({ tag }) => tag === "HEAD");
+  const head = JSON.parse(section.body);
+  section.body = Buffer.from(JSON.stringify({ ...head, schema: { ...head.schema, columns: [columns] } }));
+  return putTogether(file);
+}
+
+/** Whether input is past these shows only once that much has been read, which takes too long for a test. */
+export const COUNTED_WHILE_READING = ["MAX_CSV_ROWS", "MAX_CSV_CELLS", "MAX_FEATURES"];
+
+/** Each call takes the limit plus one. */
+export const OVERSIZED = {
+  MAX_THREADS: [(threads) => boost({ threads })],
+  MAX_BINS: [(bins) => boost({ bins })],
+  MAX_CATEGORIES: [(maxCategories) => boost({ maxCategories })],
+  MAX_LEAVES: [(leaves) => boost({ leaves })],
+  MAX_ROUNDS: [(rounds) => boost({ rounds }), (trees) => trainForest(TABLE, { target: "y", trees })],
+  MAX_FOLDS: [(folds) => crossValidate(trainForest, TABLE, { target: "y", folds })],
+  MAX_ROWS: [
+    (rows) => boost({}, { x: zeros(rows), y: zeros(rows) }),
+    (rows) => boost({ target: zeros(rows) }, { format: "dense", values: zeros(rows), shape: [rows, 1] }),
+  ],
+  MAX_COLUMNS: [
+    (columns) => boost({ target: [1, 2] }, emptyCsr(2, columns)),
+    (columns) => boost({ target: [1, 2] }, { format: "dense", values: zeros(2 * columns), shape: [2, columns] }),
+  ],
+  MAX_CLASSES: [(classes) => boost({ task: "classification" }, { x: count(classes), y: count(classes) })],
+  MAX_RELEVANCE: [(relevance) => boost({ target: [0, 1, 2, relevance], group: [0, 0, 1, 1] })],
+
+  MAX_TOPICS: [
+    (topics) => trainTopics([["a"]], { topics }),
+    (topics) => topicsFromCounts({ counts: emptyCsr(1, topics), vocabulary: ["a"], alpha: 1, beta: 1 }),
+  ],
+  MAX_TOPIC_ITERATIONS: [(iterations) => trainTopics([["a"]], { iterations })],
+  MAX_CORPUS_DOCUMENTS: [(length) => trainTopics({ length }), (documents) => readUci(`${documents}\n1\n0\n`)],
+  MAX_CORPUS_TOKENS: [(tokens) => trainTopics({ format: "dense", values: [tokens], shape: [1, 1] })],
+  MAX_DISTINCT_WORDS: [(words) => trainTopics(emptyCsr(1, words)), (words) => readLdaC(`1 ${words - 1}:1`)],
+  MAX_MIXTURE_CELLS: [
+    async (cells) => {
+      const documents = Array.from({ length: Math.ceil(cells / 10_000) }, (_, at) => (at === 0 ? ["a"] : []));
+      (await trainTopics(documents, { topics: 10_000, iterations: 1 })).training.mixtures();
+    },
+  ],
+
+  MAX_MODEL_COLUMNS: [
+    async (columns) => loadModel(await modelWithColumns(columns)),
+    (columns) => importModel(xgboostWith({ num_feature: columns })),
+    (columns) => readLibsvm(`1 ${columns}:1`),
+  ],
+  MAX_MODEL_OUTPUTS: [(outputs) => importModel(xgboostWith({ num_class: outputs }))],
+  MAX_IMPORT_BYTES: [(bytes) => importModel(zeros(bytes)), (bytes) => readLibsvm(zeros(bytes))],
+  MAX_IMPORT_DEPTH: [(depth) => importModel(Buffer.from("{i\x01a".repeat(depth)))],
+
+  MAX_CSV_BYTES: [(bytes) => readCsv(zeros(bytes))],
+  MAX_CSV_COLUMNS: [(columns) => readCsv(`${"a,".repeat(columns - 1)}a\n${"1,".repeat(columns - 1)}1\n`)],
+  MAX_CSV_ROW_LENGTH: [
+    (length) => readCsv(`a\n${"x".repeat(2 * length)}\n`),
+    () => readCsv(endless('a,b\n1,"', "x".repeat(65536))),
+  ],
+};
