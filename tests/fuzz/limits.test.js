@@ -11,7 +11,10 @@ test("every limit has an oversized call", () => {
 test("input past a limit is refused at once, in a process with 512 MB of heap", async (t) => {
   const script = fileURLToPath(new URL("refusals.js", import.meta.url));
   const output = execFileSync(process.execPath, ["--max-old-space-size=512", script], { timeout: 120_000 });
-  const outcomes = String(output).trim().split("\n").map((line) => JSON.parse(line));
+  const outcomes = String(output)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   assert.equal(outcomes.length, Object.values(OVERSIZED).flat().length);
   for (const { limit, name, message, cpuSeconds, grownBytes } of outcomes) {
     await t.test(limit, () => {

@@ -62,7 +62,8 @@ export const OVERSIZED = {
   ],
   MAX_COLUMNS: [
     (columns) => boost({ target: [1, 2] }, emptyCsr(2, columns)),
-    (columns) => boost({ target: [1, 2] }, { format: "dense", values: zeros(2 * columns), shape: [2, columns] }),
+    (columns) =>
+      boost({ target: [1, 2] }, { format: "dense", values: zeros(2 * columns), shape: [2, columns] }),
   ],
   MAX_CLASSES: [(classes) => boost({ task: "classification" }, { x: count(classes), y: count(classes) })],
   MAX_RELEVANCE: [(relevance) => boost({ target: [0, 1, 2, relevance], group: [0, 0, 1, 1] })],

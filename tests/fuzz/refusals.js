@@ -9,10 +9,17 @@ await trainForest({ x: [1, 2, 3], y: [1, 2, 4] }, { target: "y", trees: 1 });
 for (const [limit, calls] of Object.entries(OVERSIZED)) {
   for (const call of calls) {
     const [cpu, resident] = [process.cpuUsage(), process.resourceUsage().maxRSS];
-    const error = await Promise.resolve(LIMITS[limit] + 1).then(call).then(() => ({}), (error) => error);
+    const error = await Promise.resolve(LIMITS[limit] + 1)
+      .then(call)
+      .then(
+        () => ({}),
+        (error) => error,
+      );
     const { user, system } = process.cpuUsage(cpu);
     const grownBytes = (process.resourceUsage().maxRSS - resident) * 1024;
     const { name, code, message } = error;
-    console.log(JSON.stringify({ limit, name, code, message, cpuSeconds: (user + system) / 1e6, grownBytes }));
+    console.log(
+      JSON.stringify({ limit, name, code, message, cpuSeconds: (user + system) / 1e6, grownBytes }),
+    );
   }
 }

@@ -27,7 +27,9 @@ function documented(entry) {
 /** An entry's declarations only pass names on. */
 function declared(path) {
   const text = read(path);
-  const listed = captures(text, /^export (?:type )?\{(.*?)\}/gms).flatMap((list) => captures(list, /(\w+)\s*(?:,|$)/g));
+  const listed = captures(text, /^export (?:type )?\{(.*?)\}/gms).flatMap((list) =>
+    captures(list, /(\w+)\s*(?:,|$)/g),
+  );
   const passedOn = captures(text, /^export \* from "\.\/(.*)\.js"/gm);
   return [...listed, ...passedOn.flatMap((name) => declared(`dist/types/${name}.d.ts`))];
 }

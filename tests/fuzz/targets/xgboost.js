@@ -10,7 +10,8 @@ const WORDS = [
 ];
 
 export function generate(dice) {
-  if (dice.chance(0.25)) return dice.repeat(dice.pick([...binaries, texts[0]]), (bytes) => mutateBytes(bytes, dice));
+  if (dice.chance(0.25))
+    return dice.repeat(dice.pick([...binaries, texts[0]]), (bytes) => mutateBytes(bytes, dice));
   const document = dice.pick(documents);
   const learner = dice.repeat(document.learner, (value) => mutateJson(value, dice, WORDS));
   return Buffer.from(JSON.stringify({ ...document, learner }));
