@@ -10,9 +10,6 @@ runTool("vite", "vite", ["build", "www", "--logLevel", "warn"]);
 const { preview } = await import("vite");
 const server = await preview({
   root: join(root, "www"),
-  preview: {
-    port: Number(process.env.PORT ?? 4173),
-    headers: { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" },
-  },
+  preview: { port: Number(process.env.PORT ?? 4173) },
 });
 console.log(`\nThe demo is at ${server.resolvedUrls?.local[0]} (Ctrl+C stops it)`);

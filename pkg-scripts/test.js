@@ -1,13 +1,24 @@
 // npm test [-- STEP ...]: sets up, builds, and runs the named steps, or all but `packaging`.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { cargoFor } from "./engines.js";
+import { SIMD } from "./engines.js";
 import { installAndBuild } from "./setup.js";
 import { filesIn, root, run, runTool } from "./shell.js";
-import { cargo, hostTool } from "./toolchain.js";
+import { cargo, hostTool, WASM_TARGET } from "./toolchain.js";
 
 const DENY_WARNINGS = ["--", "-Dwarnings"];
 const TOOLS = ["--manifest-path", "pkg-scripts/tools/Cargo.toml"];
+
+/**
+ * @param {string[]} command
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+function cargoForWasm([verb, ...args], env) {
+  cargo([verb, "--locked", "--target", WASM_TARGET, "--no-default-features", ...args], {
+    RUSTFLAGS: SIMD,
+    ...env,
+  });
+}
 
 function lint() {
   runTool("@biomejs/biome", "biome", ["check", "--error-on-warnings"]);
@@ -15,17 +26,18 @@ function lint() {
     if (existsSync(join(root, project, "tsconfig.json")))
       runTool("typescript", "tsc", ["--project", project]);
   }
-  cargo(["fmt", "--check"]);
+  cargo(["fmt", "--check", "--all"]);
   cargo(["fmt", "--check", ...TOOLS]);
   cargo(["clippy", "--locked", "--all-targets", ...DENY_WARNINGS]);
   // The bindings exist only in wasm. `bench` is `train` and more.
-  cargoFor("bench", ["clippy", "--all-targets", ...DENY_WARNINGS]);
-  for (const name of ["predict", "train-threads"]) cargoFor(name, ["clippy", ...DENY_WARNINGS]);
+  cargoForWasm(["clippy", "--features=bench", "--all-targets", ...DENY_WARNINGS]);
+  cargoForWasm(["clippy", ...DENY_WARNINGS]);
+  cargoForWasm(["clippy", "--features=threads", ...DENY_WARNINGS], { RUSTFLAGS: `${SIMD},+atomics` });
 }
 
 function wasm() {
-  process.env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER = hostTool("test-runner");
-  cargoFor("train", ["test", "--test", "wasm"]);
+  const runner = { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: hostTool("test-runner") };
+  cargoForWasm(["test", "--features=train", "--lib"], runner);
 }
 
 /** @param {string} suite a folder of tests/ */

@@ -25,3 +25,7 @@ pub mod topics;
 
 #[cfg(target_arch = "wasm32")]
 mod wasm;
+
+#[cfg(all(test, target_arch = "wasm32"))]
+#[macro_use]
+extern crate tests_as_wasm;
