@@ -32,7 +32,7 @@ test("every learner gives the same model from a dataset as from its table", asyn
     const [model, expected] = [await train(dataset, options), await train(table, { ...data, ...options })];
     assertSameBytes(model, expected, train.name);
     assert.deepEqual(model.report.history, expected.report.history);
-    assert.equal(warningsOf(model, "MISSING_TARGET").length, 1);
+    assert.match(warningsOf(model, "MISSING_TARGET")[0].message, /^Row 4 is left out/);
   }
 });
 

@@ -13,23 +13,27 @@ function assertWithin(context, metrics, peer, allowance) {
 
 const COMPARISONS = [
   {
+    title: "boosting with matched settings",
     train: trainBoostedTrees,
     options: MATCHED,
     peer: ["matched", "lightgbm"],
     allowances: { adult: 0.02, housing: 0.02, diamonds: 0.02, flights: 0.02, letter: 0.1 },
   },
   {
+    title: "DART",
     train: trainBoostedTrees,
     options: { ...MATCHED, dropout: 0.1 },
     peer: ["dart", "lightgbm"],
     allowances: { adult: 0.03 },
   },
   {
+    title: "the forest",
     train: trainForest,
     peer: ["random_forest", "scikit-learn"],
     allowances: { adult: 0.03, housing: 0.03, diamonds: 0.03, letter: 0.03 },
   },
   {
+    title: "the GAM",
     train: trainGam,
     peer: ["ebm", "interpret-core"],
     allowances: { adult: 0.03, housing: 0.03, diamonds: 0.03 },
@@ -37,9 +41,9 @@ const COMPARISONS = [
 ];
 
 describe("test losses beside other libraries'", needsReference, () => {
-  for (const { train, options, peer, allowances } of COMPARISONS) {
+  for (const { title, train, options, peer, allowances } of COMPARISONS) {
     for (const [name, allowance] of Object.entries(allowances)) {
-      test(`${name}: ${train.name} is within ${allowance * 100}% of ${peer[1]} (${peer[0]})`, async (context) => {
+      test(`${name}: ${title} is within ${allowance * 100}% of ${peer[1]}`, async (context) => {
         const { train: table, test: held, target } = readTable(name);
         const { metrics } = await evaluate(await train(table, { target, ...options }), held);
         assertWithin(context, metrics, peerResult(name, ...peer), allowance);
