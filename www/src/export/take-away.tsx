@@ -54,12 +54,12 @@ function Code({ result }: { result: Result }) {
           value={place}
           onChange={setPlace}
         />
-        <span role="status" class="note">
-          {copied?.code === code && copied.message}
-        </span>
         <button type="button" class="button" onClick={copy}>
           Copy
         </button>
+        <span role="status" class="note">
+          {copied?.code === code && copied.message}
+        </span>
       </div>
       <Scroller label="The code">
         <pre>{code}</pre>

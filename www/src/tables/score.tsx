@@ -5,6 +5,7 @@ import { Card, CellTable, Figures, Warnings } from "../ui/parts.js";
 import { Curves } from "../workspace/curves.js";
 import type { Assessment } from "./assess.js";
 import { Confusion, Roc, Scatter } from "./fit.js";
+import { LEARNERS } from "./train.js";
 
 const METRICS: [key: string, label: string, show: (value: number) => string][] = [
   ["accuracy", "Accuracy", percent],
@@ -27,12 +28,12 @@ function Verdict({ model, scores: { metrics, baseline } }: { model: TreeModel; s
     <>
       {model.classes ? (
         <p class="verdict">
-          It gets {model.target} right <strong>{percent(metrics.accuracy)}</strong> of the time. Always
-          guessing the commonest answer gets {percent(baseline.accuracy)}.
+          It predicts “{model.target}” correctly <strong>{percent(metrics.accuracy)}</strong> of the time.
+          Always guessing the commonest answer gets {percent(baseline.accuracy)}.
         </p>
       ) : (
         <p class="verdict">
-          It misses {model.target} by <strong>{number(metrics.mae)}</strong> on average. Always guessing the
+          It misses “{model.target}” by <strong>{number(metrics.mae)}</strong> on average. Always guessing the
           average misses by {number(baseline.mae)}.
         </p>
       )}
@@ -103,7 +104,7 @@ export function Score({
     <>
       <Card
         title="How good is it?"
-        note={`Tested on ${plural(heldOut.length, "row")} that it never trained on.${stopped}`}
+        note={`${LEARNERS[model.kind].name}, tested on ${plural(heldOut.length, "row")} that had no part in training.${stopped}`}
       >
         <Verdict model={model} scores={scores} />
         <Figures items={figures} />

@@ -37,8 +37,8 @@ function colours(cells: Column): string[] {
   return values.map((value) => {
     const rank = (sorted.indexOf(value) + sorted.lastIndexOf(value) + 1) / 2 / sorted.length;
     return Number.isNaN(value)
-      ? INK.quiet
-      : `color-mix(in oklab, var(--rust) ${Math.round(100 * rank)}%, var(--sky))`;
+      ? INK.line
+      : `color-mix(in oklch decreasing hue, var(--rust) ${Math.round(100 * rank)}%, var(--sky))`;
   });
 }
 
@@ -110,7 +110,7 @@ export function ShapSummary({ model, heldOut }: { model: TreeModel; heldOut: Fra
         items={[
           ["Low value", "var(--sky)"],
           ["High value", INK.second],
-          ["Category, text or missing", INK.quiet],
+          ["Category, text or missing", INK.line],
         ]}
       />
     </Card>

@@ -46,7 +46,7 @@ function Curve({
       marginTop: 8,
       marginBottom: 32,
       x: { label: null, type: isDate ? ("utc" as const) : ("linear" as const), ticks: width / 70 },
-      y: { label: null, domain, nice: true, ticks: 4, grid: true },
+      y: { label: null, domain, insetBottom: 12, ticks: 4, grid: true },
       marks: [
         areaY(steps, { ...stepped, fill: INK.main, fillOpacity: 0.12 }),
         ruleY([0], { stroke: INK.line }),
@@ -58,12 +58,14 @@ function Curve({
   return <Chart label={`The effect of ${feature}`} height={180} of={[shape]} draw={draw} />;
 }
 
-function Levels({ labels, effects }: { labels: unknown[]; effects: number[] }) {
+function Levels({ labels, effects, domain }: { labels: unknown[]; effects: number[]; domain?: number[] }) {
   const shown = largest(effects.length, SHOWN_LEVELS, (at) => Math.abs(effects[at])).sort(
     (a, b) => effects[b] - effects[a],
   );
   return (
     <Bars
+      min={domain?.[0]}
+      max={domain?.[1]}
       bars={shown.map((at) => ({ label: String(labels[at]), value: effects[at], text: signed(effects[at]) }))}
     />
   );
@@ -74,10 +76,10 @@ export function Shapes({ model, order, frame }: { model: GamModel; order: string
   const [shown, setShown] = useState(SHAPES_A_PAGE);
   const label = model.classes?.[index];
   const shapes = useMemo(() => model.shapes({ label }), [label]);
-  // One scale for all the curves, so that a steeper one matters more.
+  // One scale for all the columns, so that a taller shape matters more.
   const domain = [0, 0];
-  for (const { edges, word, effects } of shapes) {
-    if (!edges || word !== undefined) continue;
+  for (const { word, effects } of shapes) {
+    if (word !== undefined) continue;
     domain[0] = Math.min(domain[0], ...effects);
     domain[1] = Math.max(domain[1], ...effects);
   }
@@ -95,7 +97,7 @@ export function Shapes({ model, order, frame }: { model: GamModel; order: string
     }
     const [shape] = own;
     return shape.categories ? (
-      <Levels labels={shape.categories} effects={shape.effects} />
+      <Levels labels={shape.categories} effects={shape.effects} domain={domain} />
     ) : (
       <Curve {...{ shape, frame, domain }} isDate={type === "date"} />
     );

@@ -3,6 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { cellText, clip, count, plural, signed } from "../format.js";
 import { NumberField } from "../ui/fields.js";
 import { Card, Scroller } from "../ui/parts.js";
+import { effectUnit } from "./units.js";
 
 type Nodes = ReturnType<TreeModel["tree"]>["nodes"];
 type Split = Extract<Nodes[number], { feature: string }>;
@@ -45,7 +46,7 @@ function Branch({
       {isSplit ? (
         <div class="node">
           <strong>{clip(node.feature, 24)}</strong> {question(node)}
-          <small>missing: {node.missing === "left" ? "yes" : "no"}</small>
+          <small>if missing: {node.missing === "left" ? "yes" : "no"}</small>
         </div>
       ) : (
         <div class={node.value < 0 ? "node leaf down" : "node leaf"}>
@@ -73,12 +74,18 @@ function Branch({
   );
 }
 
+/** Where the tree is wider than its card, its root should be in view. */
+function centre(tree: HTMLElement | null): void {
+  const scroller = tree?.parentElement;
+  if (scroller) scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
+}
+
 export function TreeView({ model }: { model: TreeModel }) {
   const [wanted, setWanted] = useState<number | undefined>(0);
   const index = Math.max(0, Math.min(model.treeCount - 1, Math.floor(wanted || 0)));
   const { nodes, output } = useMemo(() => model.tree(index), [index]);
   const { classes, treeCount } = model;
-  const aim = classes ? `the score of ${classes[classes.length === 2 ? 1 : output]}` : "the prediction";
+  const aim = effectUnit(model, classes?.[classes.length === 2 ? 1 : output]);
   return (
     <Card
       title="One tree"
@@ -95,7 +102,7 @@ export function TreeView({ model }: { model: TreeModel }) {
       }
     >
       <Scroller label="The tree's questions and leaves">
-        <ul class="tree" key={index}>
+        <ul class="tree" key={index} ref={centre}>
           <Branch nodes={nodes} at={0} levels={OPEN_LEVELS} />
         </ul>
       </Scroller>

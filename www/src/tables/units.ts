@@ -1,7 +1,10 @@
 import type { Label, TreeModel } from "coppice";
 
-/** What an effect is measured in. An imported regression may have a link that the file does not name. */
+/** What an effect is measured in: a margin, which is the target itself only where the loss has no link. */
 export function effectUnit(model: TreeModel, label?: Label): string {
-  if (label !== undefined) return `log-odds of ${label}`;
-  return model.target ?? "the model's raw score";
+  if (label !== undefined) return `the ${model.classes?.length === 2 ? "log-odds" : "score"} of “${label}”`;
+  const blank = model.features.map(() => null);
+  return model.margins(blank)[0] === model.predict(blank)
+    ? (model.target ?? "the prediction")
+    : "the raw score";
 }

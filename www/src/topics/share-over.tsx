@@ -78,7 +78,7 @@ export function ShareOver({
       ticks: width / 90,
       ...(type === "date" ? { type: "utc" as const } : { tickFormat: "~f" }),
     },
-    y: { label: "share of the text", grid: true, ticks: 4, tickFormat: "~%" },
+    y: { label: "share of the text", grid: true, nice: true, ticks: 4, tickFormat: "~%" },
     marks: [
       areaY(shares, { x: "key", y: "share", fill: INK.main, fillOpacity: 0.15, curve: "monotone-x" }),
       line(shares, { x: "key", y: "share", stroke: INK.main, strokeWidth: 2, curve: "monotone-x" }),

@@ -59,7 +59,7 @@ function TopicMap({ result, words, shares, chosen, choose }: Overview) {
             <span class="unseen">{`Topic ${topic}: ${name}`}</span>
             <span aria-hidden="true">
               {topic}
-              {letters > 4 && (
+              {letters > 5 && (
                 <small>{clip(result.names[topic] || signature(words, topic, letters), letters)}</small>
               )}
             </span>
@@ -137,11 +137,7 @@ export function Topics({ result }: { result: TopicResult }) {
   return (
     <>
       <Warnings warnings={report?.warnings} />
-      <Card
-        half
-        title="Topic map"
-        note="Pick a topic. Bigger ones hold more of the text, and neighbours share words."
-      >
+      <Card half title="Topic map" note="Pick one. Size is share of the text; neighbours share words.">
         <TopicMap {...overview} />
       </Card>
       <WordBars result={result} topic={chosen} share={shares[chosen]} />

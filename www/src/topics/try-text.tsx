@@ -28,7 +28,7 @@ export function TryText({ result }: { result: TopicResult }) {
     <>
       <Card half title="A new text">
         <textarea
-          rows={10}
+          rows={6}
           aria-label="Text to tag"
           placeholder="Type or paste here"
           onInput={(event) => setText(event.currentTarget.value)}

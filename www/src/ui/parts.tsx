@@ -49,8 +49,8 @@ export interface Bar {
 }
 
 /** With negative values the bars grow both ways from zero. */
-export function Bars({ bars, max }: { bars: Bar[]; max?: number }) {
-  const low = Math.min(0, ...bars.map(({ value }) => value));
+export function Bars({ bars, min = 0, max }: { bars: Bar[]; min?: number; max?: number }) {
+  const low = Math.min(min, ...bars.map(({ value }) => value));
   const span =
     (max ?? Math.max(0, ...bars.map(({ value, behind = 0 }) => Math.max(value, behind)))) - low || 1;
   const place = (value: number) => ({

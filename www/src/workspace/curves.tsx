@@ -36,7 +36,7 @@ export function Curves({ history, best, height }: { history: History; best?: num
       ticks: Math.min(history.length, width / 90),
       tickFormat: (n: number) => (Number.isInteger(n) ? n : ""),
     },
-    y: { label: measure, grid: true, nice: true, ticks: 5 },
+    y: { label: measure === "logloss" ? "log loss" : measure, grid: true, nice: true, ticks: 5 },
     marks: [
       best === undefined ? null : ruleX([best], { stroke: INK.quiet, strokeDasharray: "3 4" }),
       ...series.flatMap(({ key, ink }) => [
