@@ -1,6 +1,7 @@
 // Every stated limit. Each is a row of docs/errors-and-limits.md.
 
 export const MAX_THREADS = 256;
+export const MAX_METADATA_DEPTH = 100;
 
 export const MAX_CSV_BYTES = 2_000_000_000;
 /** A column's distinct cells go in a `Map`, which holds 2^24 entries. */

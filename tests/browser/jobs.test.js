@@ -26,9 +26,9 @@ describe("jobs in Chromium", needsChromium, () => {
       const digests = await page.evaluate(async () =>
         (await import("/tests/support/jobs/kinds.js")).digestOfEveryKind({ threads: 2 }),
       );
+      assert.equal(page.workers().length, isolated ? 3 : 1);
       assert.deepEqual(digests, await digestOfEveryKind({ threads: 2 }));
       assert.equal(server.requests.includes("/dist/assets/train-threads.wasm"), isolated);
-      assert.ok(page.workers().length > 0);
     });
 
     test(`a job rejects with the cause of any mishap in ${where}, and the next one works`, async (t) => {

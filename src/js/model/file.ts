@@ -1,6 +1,7 @@
 // What every kind of model shares: its file, its metadata and `save`.
 
 import { CoppiceError } from "../errors.js";
+import { MAX_METADATA_DEPTH } from "../limits.js";
 import { checkOptions, rule } from "../options.js";
 import type { Model, Report } from "../types.js";
 import { callEngine } from "./engine.js";
@@ -52,10 +53,28 @@ function writeFile({ kind, head, body, metadata }: ModelFile): Uint8Array<ArrayB
   );
 }
 
+function nestsTooDeep(json: string): boolean {
+  let [depth, inString] = [0, false];
+  for (let i = 0; i < json.length && depth <= MAX_METADATA_DEPTH; i++) {
+    const character = json[i];
+    if (character === "\\") i++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && "[{".includes(character)) depth++;
+    else if (!inString && "]}".includes(character)) depth--;
+  }
+  return depth > MAX_METADATA_DEPTH;
+}
+
+function parseMetadata(json: string): unknown {
+  if (!nestsTooDeep(json)) return parseJson(json);
+  throw new CoppiceError("LIMIT_EXCEEDED", `The metadata nests deeper than ${MAX_METADATA_DEPTH} levels.`);
+}
+
 const SAVE_RULES = {
-  metadata: rule("JSON data, with no cycle or bigint", (value) => {
+  metadata: rule(`JSON data up to ${MAX_METADATA_DEPTH} levels deep, with no cycle or bigint`, (value) => {
     try {
-      return JSON.stringify(value) !== undefined;
+      const json = JSON.stringify(value);
+      return json !== undefined && !nestsTooDeep(json);
     } catch {
       return false;
     }
@@ -66,7 +85,7 @@ const SAVE_RULES = {
 export function modelMembers(file: ModelFile, report?: Report): Model {
   return {
     ...(report && { report }),
-    metadata: file.metadata && parseJson(file.metadata),
+    metadata: file.metadata && parseMetadata(file.metadata),
     save(options) {
       checkOptions("save", options, SAVE_RULES);
       return writeFile({ ...file, metadata: JSON.stringify(options?.metadata) ?? file.metadata });

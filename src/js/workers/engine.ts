@@ -72,8 +72,9 @@ export async function startShared(
 export async function joinPool(port: MessagePort): Promise<void> {
   port.postMessage("listening");
   const { module, memory, receiver } = await nextMessage<Invitation>(port);
-  shared.initSync({ module, memory });
+  // First, since starting a thread allocates its stack.
   running = shared;
+  shared.initSync({ module, memory });
   port.postMessage("joined");
   shared.wbg_rayon_start_worker(receiver);
 }
