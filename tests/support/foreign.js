@@ -1,5 +1,7 @@
 // A tree model's outputs in the layout that XGBoost and LightGBM give theirs.
 
+import { assertClose } from "./assert-close.js";
+
 /** Rows of codes and numbers as a matrix. `null` is missing. */
 export const denseOf = (rows) => ({
   format: "dense",
@@ -28,3 +30,17 @@ export const libraryShap = (model, row) =>
     const { baseline, contributions } = model.explain(row, { output });
     return [...contributions.map(({ effect }) => effect), baseline];
   });
+
+/** A model gives a library's `margin` and `prediction` for `rows`, and its `shap` for the first few. */
+export function assertMatchesLibrary(model, rows, expected, tolerance = 1e-5) {
+  assertClose(model.predictBatch(rows, { output: "margin" }), expected.margin, tolerance, "margin");
+  assertClose(
+    rows.map((row) => model.margins(row)),
+    expected.margin,
+    tolerance,
+    "row's margin",
+  );
+  assertClose(libraryPredictions(model, rows), expected.prediction, tolerance, "prediction");
+  const shap = expected.shap.map((_, row) => libraryShap(model, rows[row]));
+  assertClose(shap, expected.shap, 1e-4, "SHAP value");
+}

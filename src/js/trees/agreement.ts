@@ -25,7 +25,7 @@ export function inheritLoss<T extends TrainOptions>(options: T): T {
   if (!model) return { ...options };
   const { kind, loss, schema } = treeModelParts(model);
   if (kind !== "boosted") refuseMisfit(`it is a ${kind}, and only boosted trees can be continued`);
-  if (schema.imported) refuseMisfit("it was imported, and only a model trained here can be continued");
+  if (loss === undefined) refuseMisfit("it was imported, and its objective is not one of our losses");
   if ((options.loss ?? loss) !== loss) refuseMisfit(`its loss is ${show(loss)}, not ${show(options.loss)}`);
   const inherited: T = { ...options, loss };
   for (const name of ["quantile", "tweediePower"] as const) {

@@ -19,6 +19,7 @@ import { buildDataset, type DatasetHead } from "./build.js";
 import { type Dataset, isDataset, sendDataset } from "./dataset.js";
 import { checkCounts, giveawayWarnings, rareClassWarnings } from "./findings.js";
 import type { DataOptions, Learner, TrainOptions } from "./options.js";
+import { checkCodes, previousParts } from "./previous.js";
 import { checkJobOptions, DATA_RULES, LEARNERS, refuseOption } from "./rules.js";
 import { filledBatchOf } from "./stream.js";
 import { sendValidation } from "./validation.js";
@@ -57,7 +58,11 @@ function checkData(
   schema: Schema,
   target: Float64Array,
 ): void {
-  if (options.continueFrom) checkContinuation(treeModelParts(options.continueFrom).schema, schema);
+  if (options.continueFrom) {
+    const named = schema.columns.some(({ name }, index) => name !== `f${index}`);
+    checkContinuation(previousParts(options.continueFrom, { named }).schema, schema);
+    checkCodes(options.continueFrom, schema);
+  }
   checkTask(learner, schema.task, options);
   checkCounts(schema, target, options.loss);
   directions(schema, options.monotone);
@@ -128,7 +133,7 @@ export function trainOnRows(
   options: DataOptions & TrainOptions,
   expected: Expected,
 ): Promise<TreeModel> {
-  const previous = options.continueFrom && treeModelParts(options.continueFrom);
+  const previous = options.continueFrom && previousParts(options.continueFrom, source.view);
   return runJob(options, async (job) => {
     const check = (schema: Schema, target: Float64Array) => checkData(job, learner, options, schema, target);
     return learn(
