@@ -101,18 +101,22 @@ export function createCoder(column: SchemaColumn, exact = false): (cell: unknown
     return (cell, row) =>
       asNumber(cell) ?? refuse(cell, "a category code (the model has no labels)", name, row);
   }
-  const codes = new Map(categories.map((level, code) => [String(level), code]));
-  codes.set("", Number.NaN);
+  // Engines find a property faster than a key of a Map, most of all for a string that they have seen.
+  const codes: Record<string, number | undefined> = Object.create(null);
+  for (const [code, level] of categories.entries()) codes[String(level)] = code;
   let folded: Map<string, number> | undefined;
-  const nearCode = (level: string): number | undefined => {
+  const nearCode = (level: string): number => {
     if (!folded) {
-      folded = new Map();
-      for (const [known, code] of codes) folded.set(fold(known), folded.has(fold(known)) ? Number.NaN : code);
+      folded = new Map([["", Number.NaN]]);
+      for (const [code, known] of categories.entries()) {
+        const key = fold(String(known));
+        folded.set(key, folded.has(key) ? Number.NaN : code);
+      }
     }
-    return folded.get(fold(level));
+    return folded.get(fold(level)) ?? Number.NaN;
   };
   return (cell, row) => {
-    const level = readLevel(cell, name, row);
-    return codes.get(level) ?? (exact ? undefined : nearCode(level)) ?? Number.NaN;
+    const level = typeof cell === "string" ? cell : readLevel(cell, name, row);
+    return level === "" ? Number.NaN : (codes[level] ?? (exact ? Number.NaN : nearCode(level)));
   };
 }

@@ -10,6 +10,8 @@ mod quadrature;
 mod row;
 mod scale;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use ensemble::{Child, Ensemble, Leaf, Rule, Split, Tree, ZERO_BAND};

@@ -18,8 +18,9 @@ pub struct Scale {
     /// Where its slots start among those of all scales.
     pub first_slot: usize,
     reading: Reading,
-    /// Thresholds, or category codes; ascending.
+    /// Thresholds, or category codes: `count` of them, ascending, and then infinities up to a power of two.
     cuts: Vec<f64>,
+    count: usize,
     /// The tests whose set holds the code of slot `s` are `members[starts[s]..starts[s + 1]]`.
     starts: Vec<u32>,
     members: Vec<u32>,
@@ -90,7 +91,9 @@ impl Scale {
             (0..2).for_each(|_| starts.push(members.len() as u32));
         }
         let (feature, tests) = (tests[0].feature, first_test..first_test + tests.len());
-        Scale { feature, tests, first_slot, reading, cuts, starts, members }
+        let count = cuts.len();
+        cuts.resize((count + 1).next_power_of_two(), f64::INFINITY);
+        Scale { feature, tests, first_slot, reading, cuts, count, starts, members }
     }
 
     pub fn slots(&self) -> Range<usize> {
@@ -98,7 +101,7 @@ impl Scale {
     }
 
     pub fn missing_slot(&self) -> usize {
-        self.cuts.len() + 1
+        self.count + 1
     }
 
     pub fn is_category(&self) -> bool {
@@ -110,22 +113,30 @@ impl Scale {
         &self.members[self.starts[slot] as usize..self.starts[slot + 1] as usize]
     }
 
+    /// A binary search by shifts. The standard one compiles to `select`, which engines turn into a branch.
+    #[inline(always)]
+    fn cuts_below(&self, value: f64) -> usize {
+        (0..self.cuts.len().trailing_zeros()).rev().fold(0, |below, level| {
+            below + (usize::from(self.cuts[below + (1 << level) - 1] < value) << level)
+        })
+    }
+
     #[inline(always)]
     pub fn slot(&self, value: f64) -> usize {
         match self.reading {
             _ if value.is_nan() => self.missing_slot(),
             Reading::NonZero if value.abs() <= ZERO_BAND => self.missing_slot(),
-            Reading::Code(least) if value < least => self.cuts.len(),
+            Reading::Code(least) if value < least => self.count,
             Reading::Code(_) => {
                 let code = value as i32;
                 let holds_code = |slot: usize| self.cuts.get(slot) == Some(&f64::from(code));
                 if holds_code(code as usize) {
                     return code as usize;
                 }
-                let slot = self.cuts.partition_point(|&cut| cut < f64::from(code));
-                if holds_code(slot) { slot } else { self.cuts.len() }
+                let slot = self.cuts_below(code.into());
+                if holds_code(slot) { slot } else { self.count }
             }
-            _ => self.cuts.partition_point(|&cut| cut < value),
+            _ => self.cuts_below(value),
         }
     }
 
