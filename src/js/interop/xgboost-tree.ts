@@ -81,7 +81,11 @@ export function readXgboostTree(tree: unknown, output: number, outputs: number, 
   visit(0);
   const splits: Split[] = [];
   for (const node of splitNodes) {
-    const [feature, gain, missingLeft] = [features[node], gains[node] / width, defaults[node] === 1];
+    const [feature, gain, missingLeft] = [
+      features[node],
+      Math.fround(gains[node]) / width,
+      defaults[node] === 1,
+    ];
     const [left, right] = [visit(lefts[node]), visit(rights[node])];
     if (types[node] === 1) {
       // XGBoost sends a set's members right, where we send them left.

@@ -67,7 +67,7 @@ function baseMargins(text: unknown, curve: number, outputs: number): number[] {
 }
 
 /** Integers, or strings as UTF-8 bytes and the offsets between them. */
-function readLabels(encoding: unknown): Label[] | undefined {
+function readLabels(encoding: unknown, countsBytes: boolean): Label[] | undefined {
   if (!isRecord(encoding)) return undefined;
   const values = numbers(encoding, "values");
   if (encoding.offsets === undefined)
@@ -76,23 +76,26 @@ function readLabels(encoding: unknown): Label[] | undefined {
   if (offsets.length < 2) return undefined;
   if (!offsets.every((offset, i) => offset >= (offsets[i - 1] ?? 0))) malformed("a label is wrong");
   const bytes = Uint8Array.from(values);
-  // Some versions count a pandas label's characters as its bytes, and save it cut. Then no label is usable.
-  if (bytes.some((byte) => byte > 127)) return undefined;
+  if (!countsBytes && bytes.some((byte) => byte > 127)) return undefined;
   const decoder = new TextDecoder();
   return offsets.slice(1).map((end, i) => decoder.decode(bytes.subarray(offsets[i], end)));
 }
 
-function readColumns(learner: Json, model: Json, features: number, trees: PlainTree[]): SchemaColumn[] {
+function readColumns(document: Json, model: Json, features: number, trees: PlainTree[]): SchemaColumn[] {
+  const learner = field(document, "learner");
   const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
   const [names, types] = [listOf(learner.feature_names), listOf(learner.feature_types)];
   if (names.length > 0) checkNames(names, features);
+  // Older versions measure pandas' labels in characters, and so save any outside ASCII cut in the wrong places.
+  const [major, minor] = listOf(document.version).map(Number);
+  const countsBytes = major > 3 || (major === 3 && minor >= 4);
   const encodings = listOf(isRecord(model.cats) && model.cats.enc);
   const splitBySet = new Set(
     trees.flatMap(({ splits }) => splits.map(({ test }) => test.codes && test.feature)),
   );
   return Array.from({ length: features }, (_, feature) => {
     const name = (names[feature] as string | undefined) ?? `f${feature}`;
-    const categories = readLabels(encodings[feature]);
+    const categories = readLabels(encodings[feature], countsBytes);
     if (categories?.length) return { name, type: "category", categories };
     return { name, type: types[feature] === "c" || splitBySet.has(feature) ? "category" : "number" };
   });
@@ -157,7 +160,7 @@ export function readXgboost(document: Json, best: boolean): ForeignModel {
   const task = several ? "regression" : objective.task;
   const loss = several || (curve === Curve.softmax && outputs < 3) ? undefined : objective.loss;
   const { trees, isForest } = readTrees(learner, model, outputs, best);
-  const columns = readColumns(learner, model, features, trees);
+  const columns = readColumns(document, model, features, trees);
   return {
     kind: isForest ? "forest" : "boosted",
     loss,
