@@ -23,7 +23,10 @@ const rowsOf = ({ values, shape: [height, width] }) =>
     (_, row) => /** @type {number[]} */ ([...values.subarray(row * width, (row + 1) * width)]),
   );
 
-/** @param {number} seed */
+/**
+ * @param {number} seed
+ * @returns {import("../trees/problem.js").Columns}
+ */
 function generatedColumns(seed) {
   const { table, target } = generateDense(16_000, 14, seed);
   const rows = rowsOf(table);
