@@ -3,7 +3,7 @@
 use super::bundle::{self, Candidate};
 use super::column::{Column, Layout};
 use super::cuts::{Cuts, Kind};
-use super::storage::{Storage, is_sparse};
+use super::storage::{Storage, is_sparse, sparse_pays};
 use super::survey::Plan;
 use super::transpose::{Cells, copy_strided, each_feature, map_features};
 use super::{Dataset, Feature, Labels, Place};
@@ -105,11 +105,14 @@ impl Builder {
                 first_code = first_code.wrapping_add((feature.bins - 1) as u16);
             }
         }
+        let off_default =
+            |group: &Vec<usize>| group.iter().map(|&member| features[member].off_default as usize).sum();
+        let sparse_pays = sparse_pays(groups.iter().map(off_default), rows);
         let mut binned: Vec<Option<Binned>> = binned.into_iter().map(Some).collect();
         let mut take = |member: usize| binned[member].take().map(|binned| (features[member], binned));
         let members =
             groups.into_iter().map(|group| group.into_iter().filter_map(&mut take).collect()).collect();
-        let columns = map_features(members, |members| store(members, rows, storage));
+        let columns = map_features(members, |members| store(members, rows, storage, sparse_pays));
         Dataset { cuts, features: Arc::new(features), columns, storage, labels }
     }
 }
@@ -143,7 +146,7 @@ impl Binned {
     }
 }
 
-fn store(mut members: Vec<(Feature, Binned)>, rows: usize, storage: Storage) -> Column {
+fn store(mut members: Vec<(Feature, Binned)>, rows: usize, storage: Storage, sparse_pays: bool) -> Column {
     if members.len() == 1 {
         let (feature, binned) = members.remove(0);
         return storage.encode(
@@ -151,6 +154,7 @@ fn store(mut members: Vec<(Feature, Binned)>, rows: usize, storage: Storage) -> 
             feature.bins as usize,
             feature.default_bin,
             feature.off_default as usize,
+            sparse_pays,
         );
     }
     let mut entries = Vec::new();
@@ -165,5 +169,5 @@ fn store(mut members: Vec<(Feature, Binned)>, rows: usize, storage: Storage) -> 
     let codes = 1 + members.iter().map(|(feature, _)| feature.bins as usize - 1).sum::<usize>();
     let (mut column, off_default) = (Column::new(Layout::Sparse, codes, 0, rows), entries.len());
     column.append_entries(rows, &mut entries.into_iter());
-    storage.encode(column, codes, 0, off_default)
+    storage.encode(column, codes, 0, off_default, sparse_pays)
 }

@@ -5,6 +5,8 @@ use super::column::{Column, Layout};
 /// Nanoseconds to add to a histogram, from `npm run bench -- kernels`. Only their ratio matters.
 const DENSE_ROW_COST: f64 = 0.6;
 const SPARSE_ENTRY_COST: f64 = 3.0;
+/// Paid once for each row if any column is sparse: a row's entries are a loop of unpredictable length.
+const SPARSE_ROW_COST: f64 = 8.0;
 /// Below one entry in this many rows, no other encoding is tried: it would cost a pass over every row.
 const SURELY_SMALLEST_SPARSE: usize = 64;
 
@@ -21,13 +23,27 @@ pub fn is_sparse(off_default: usize, rows: usize) -> bool {
     off_default as f64 * SPARSE_ENTRY_COST < rows as f64 * DENSE_ROW_COST
 }
 
+/// Whether the columns that are sparse, given by their rows off the default, together repay being stored so.
+pub fn sparse_pays(off_defaults: impl Iterator<Item = usize>, rows: usize) -> bool {
+    let saving =
+        |off_default: usize| (DENSE_ROW_COST - off_default as f64 / rows as f64 * SPARSE_ENTRY_COST).max(0.0);
+    off_defaults.filter(|&off_default| off_default > 0).map(saving).sum::<f64>() > SPARSE_ROW_COST
+}
+
 impl Storage {
     /// Encodes `column`, whose codes are below `codes` and differ from `default` in `off_default` rows.
-    pub fn encode(self, column: Column, codes: usize, default: u16, off_default: usize) -> Column {
+    pub fn encode(
+        self,
+        column: Column,
+        codes: usize,
+        default: u16,
+        off_default: usize,
+        sparse_pays: bool,
+    ) -> Column {
         let rows = column.rows();
         let layouts: &[Layout] = match self {
             _ if codes == 1 => return constant(rows),
-            Storage::Auto if is_sparse(off_default, rows) => &[Layout::Sparse],
+            Storage::Auto if sparse_pays && is_sparse(off_default, rows) => &[Layout::Sparse],
             Storage::Auto => &[Layout::Dense],
             Storage::Compact if off_default < rows / SURELY_SMALLEST_SPARSE => &[Layout::Sparse],
             Storage::Compact => &Layout::ALL,

@@ -47,26 +47,69 @@ pub fn plain_recipe(problem: &Problem) -> Recipe {
     }
 }
 
-/// For rounds that are chosen on held-out rows.
-pub fn recipes(problem: &Problem) -> Vec<Recipe> {
+/// How the trees are shaped when rounds are chosen on held-out rows. No one style suits every table.
+#[derive(Clone, Copy)]
+pub enum Style {
+    /// For interactions and fine detail.
+    Deep,
+    /// For noisy tables whose effects mostly add up.
+    Shallow,
+    /// For smooth effects: with few thresholds to pick from, splits cannot chase the noise.
+    Random,
+}
+
+pub fn recipe(problem: &Problem, style: Style) -> Recipe {
     let rows = problem.data.rows();
-    let tree = TreeSettings {
-        leaves: knob("LEAVES", 31.0) as usize,
-        max_depth: Some(knob("DEPTH", 99.0) as usize),
-        min_leaf_rows: (rows / 20).clamp(1, knob("MINROWS", 5.0) as usize),
-        l2: knob("L2", 1.0) * problem.objective.units.hessian,
-        row_fraction: knob("ROWF", 0.7),
-        feature_fraction: knob("TREEF", 1.0),
-        split_feature_fraction: knob("SPLITF", 0.5),
-        split_noise: knob("NOISE", 0.0),
-        thresholds_tried: knob("TRIED", 1000.0) as usize,
-        smoothing: knob("SMOOTH", 0.0),
+    let common = TreeSettings {
+        min_leaf_rows: (rows / 40).clamp(1, knob("MINROWS", 10.0) as usize),
+        l2: knob("L2", 2.0)
+            * problem.objective.units.hessian
+            * if let Loss::Log(3..) = problem.objective.loss { knob("L2M", 0.25) } else { 1.0 },
+        split_feature_fraction: 0.5,
+        min_level_rows: (rows / 200).clamp(1, 5),
+        level_smoothing: 30.0,
+        level_discount: 0.5,
         ..plain_tree(problem)
     };
-    vec![Recipe {
+    let (tree, learning_rate) = match style {
+        Style::Deep => {
+            let leaves = (rows / 2000).clamp(31, 127);
+            let row_fraction = if rows <= 20_000 { knob("ROWF", 0.8) } else { 1.0 };
+            (
+                TreeSettings {
+                    leaves,
+                    row_fraction,
+                    thresholds_tried: knob("TRIED", 64.0) as usize,
+                    split_noise: 0.3,
+                    ..common
+                },
+                knob("LR", 0.1),
+            )
+        }
+        Style::Shallow => (
+            TreeSettings {
+                leaves: knob("SL", 5.0) as usize,
+                thresholds_tried: knob("ST", 16.0) as usize,
+                split_feature_fraction: 0.3,
+                ..common
+            },
+            knob("SLR", 0.15),
+        ),
+        Style::Random => (
+            TreeSettings {
+                thresholds_tried: knob("RT", 3.0) as usize,
+                split_feature_fraction: 0.4,
+                ..common
+            },
+            0.1,
+        ),
+    };
+    // A small table is cheap enough for smaller steps, which gain the most there.
+    let pace = (rows as f64 / 4000.0).sqrt().clamp(knob("PACE", 0.6), 1.0);
+    Recipe {
         tree: tree.overridden(&problem.given),
-        learning_rate: problem.given.learning_rate.unwrap_or(knob("LR", 0.08)),
-    }]
+        learning_rate: problem.given.learning_rate.unwrap_or(learning_rate * pace),
+    }
 }
 
 pub fn forest_tree(problem: &Problem) -> TreeSettings {

@@ -59,11 +59,6 @@ impl Units {
     }
 }
 
-/// How many things could be held out separately.
-pub fn unit_count(data: &Dataset) -> usize {
-    if data.labels.groups.is_some() { data.labels.queries().len() } else { data.rows() }
-}
-
 /// All rows, with the validation rows that the user asked for, if any.
 pub fn as_asked(problem: &Problem) -> Result<Fold> {
     let Some(Holdout { fraction, last }) = problem.holdout else {
@@ -89,15 +84,31 @@ pub fn as_asked(problem: &Problem) -> Result<Fold> {
     units.fold(&problem.data, |unit| is_held[unit])?.ok_or(Error::data(too_few))
 }
 
-/// The first `used` of `count` folds, each with its share of every class. There must be `count` units.
-pub fn cross(problem: &Problem, count: usize, used: usize) -> Result<Vec<Fold>> {
+/// The folds to train on: ours if the choice is left to us, each with its share of every class.
+pub fn for_problem(problem: &Problem) -> Result<Vec<Fold>> {
+    if !problem.chooses_folds() {
+        return Ok(vec![as_asked(problem)?]);
+    }
+    // Averaging the folds' models gains most on a small table. A large one can spare a tenth of its rows.
+    let (count, used) = match problem.data.rows() {
+        0..=3000 => (6, 6),
+        3001..=100_000 => (4, 4),
+        _ => (10, 1),
+    };
     let units = Units::new(problem);
     let mut fold_of = vec![0; units.count];
-    units
-        .strata
-        .iter()
-        .flatten()
-        .enumerate()
-        .for_each(|(place, &unit)| fold_of[unit as usize] = place % count);
-    (0..used).filter_map(|fold| units.fold(&problem.data, |unit| fold_of[unit] == fold).transpose()).collect()
+    let dealt = units.strata.iter().flatten().enumerate();
+    dealt.for_each(|(place, &unit)| fold_of[unit as usize] = place % count);
+    if let Loss::Log(_) = problem.objective.loss {
+        // The only row of its class is never held out.
+        units
+            .strata
+            .iter()
+            .filter(|class| class.len() == 1)
+            .for_each(|class| fold_of[class[0] as usize] = count);
+    }
+    let folds: Vec<Fold> = (0..used)
+        .filter_map(|fold| units.fold(&problem.data, |unit| fold_of[unit] == fold).transpose())
+        .collect::<Result<_>>()?;
+    Ok(if folds.is_empty() { vec![as_asked(problem)?] } else { folds })
 }

@@ -1,5 +1,6 @@
 //! The tree learners.
 
+mod attempt;
 mod boost;
 mod booster;
 mod calibrate;

@@ -7,6 +7,9 @@ use crate::dataset::{Dataset, Kind};
 use crate::model::trees::Ensemble;
 use std::sync::Arc;
 
+/// With fewer rows or queries than this, scores on held-out ones would be noise.
+const LEAST_TO_HOLD_OUT: usize = 10;
+
 /// Rows to hold out for validation.
 #[derive(Clone, Copy, serde::Deserialize)]
 pub struct Holdout {
@@ -46,6 +49,26 @@ pub struct Trained {
 }
 
 impl Problem {
+    fn has_validation(&self) -> bool {
+        self.validation.is_some() || self.holdout.is_some()
+    }
+
+    /// Whether held-out rows decide when to stop.
+    pub fn stops(&self) -> bool {
+        let units = if self.data.labels.groups.is_some() {
+            self.data.labels.queries().len()
+        } else {
+            self.data.rows()
+        };
+        let is_wanted = self.given.rounds.is_none() || self.given.early_stopping.is_some();
+        is_wanted && (self.has_validation() || units >= LEAST_TO_HOLD_OUT)
+    }
+
+    /// Whether it is left to us which rows those are.
+    pub fn chooses_folds(&self) -> bool {
+        self.stops() && !self.has_validation()
+    }
+
     pub fn metric_name(&self) -> String {
         self.metric.map_or(self.objective.loss.metric_name().into(), Metric::name)
     }

@@ -2,10 +2,11 @@
 
 use super::metric::Metric;
 use super::problem::{History, Problem};
+use super::settings::Options;
 use crate::exec::{Job, Progress, Spread};
 
-/// With fewer rows or queries than this, held-out scores are noise, and a fixed number of rounds is used.
-pub const LEAST_TO_HOLD_OUT: usize = 10;
+/// The rounds of a table too small to choose them on.
+const FALLBACK_ROUNDS: usize = 100;
 
 pub struct Scores {
     pub train: f64,
@@ -28,6 +29,34 @@ pub struct Schedule {
     /// An improvement by less than this share of the score does not renew the patience.
     pub tolerance: f64,
     pub phase: &'static str,
+}
+
+impl Schedule {
+    /// What the user asked for, and the learner's own figures where they did not.
+    pub fn new(
+        problem: &Problem,
+        phase: &'static str,
+        most_rounds: usize,
+        patience: usize,
+        tolerance: f64,
+    ) -> Self {
+        let given = &problem.given;
+        Self {
+            rounds: given.rounds.unwrap_or(if problem.stops() { most_rounds } else { FALLBACK_ROUNDS }),
+            patience: problem.stops().then(|| given.early_stopping.unwrap_or(patience)),
+            tolerance: if given.early_stopping.is_some() { 0.0 } else { tolerance },
+            phase,
+        }
+    }
+
+    pub fn reported(&self, problem: &Problem, run: &Run, others: Options) -> Options {
+        Options {
+            rounds: Some(problem.given.rounds.unwrap_or(run.kept_round)),
+            early_stopping: self.patience,
+            metric: Some(problem.metric_name()),
+            ..others
+        }
+    }
 }
 
 pub struct Run {

@@ -8,7 +8,7 @@ use super::folds;
 use super::loss::Loss;
 use super::problem::{Problem, Trained};
 use super::settings::Options;
-use super::stopping::{self, LEAST_TO_HOLD_OUT, Schedule};
+use super::stopping::{self, Schedule};
 use crate::dataset::{Kind, MEMORY_ADVICE};
 use crate::error::Result;
 use crate::exec::{Job, Spread, memory};
@@ -17,13 +17,8 @@ use cycle::{Binned, Cycle, Shapes};
 use step::StepRules;
 
 const MOST_ROUNDS: usize = 3000;
-const FALLBACK_ROUNDS: usize = 100;
 const PATIENCE: usize = 40;
 const TOLERANCE: f64 = 2e-4;
-/// The folds' shapes are averaged, which smooths them at no cost in size. A large table needs only one.
-const FOLDS: usize = 4;
-const FOLDED_ROWS: usize = 100_000;
-const LARGE_TABLE_FOLDS: usize = 10;
 
 pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
     job.enter("indexing");
@@ -33,14 +28,7 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
     let is_term =
         |&feature: &usize| data.cuts[feature].kind != Kind::Calendar && problem.may_split(feature, min_rows);
     let terms: Vec<usize> = (0..data.features.len()).filter(is_term).collect();
-    let has_validation = problem.validation.is_some() || problem.holdout.is_some();
-    let stops = (has_validation || rows >= LEAST_TO_HOLD_OUT)
-        && (given.rounds.is_none() || given.early_stopping.is_some());
-    let folds = match (stops && !has_validation, rows <= FOLDED_ROWS) {
-        (true, true) => folds::cross(problem, FOLDS, FOLDS)?,
-        (true, false) => folds::cross(problem, LARGE_TABLE_FOLDS, 1)?,
-        (false, _) => vec![folds::as_asked(problem)?],
-    };
+    let folds = folds::for_problem(problem)?;
     let cells = |&term: &usize| {
         Binned::skipped_bin(problem, term)
             .map_or(2.0 * rows as f64, |_| 12.0 * f64::from(data.features[term].off_default))
@@ -59,23 +47,13 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
         min_rows: min_rows as f64,
         max_output: if is_regression { f64::INFINITY } else { 4.0 },
     };
-    let schedule = Schedule {
-        rounds: given.rounds.unwrap_or(if stops { MOST_ROUNDS } else { FALLBACK_ROUNDS }),
-        patience: stops.then(|| given.early_stopping.unwrap_or(PATIENCE)),
-        tolerance: if given.early_stopping.is_some() { 0.0 } else { TOLERANCE },
-        phase: "boosting",
-    };
+    let schedule = Schedule::new(problem, "boosting", MOST_ROUNDS, PATIENCE, TOLERANCE);
     let by_fold = Spread(folds.len() > 1);
     let mut cycles =
         by_fold.map(&folds, |fold| Cycle::new(problem, &terms, fold, rules, rate, Spread(!by_fold.0)));
     let run = stopping::run(job, problem, &mut cycles, schedule, by_fold).await;
-    let options = Options {
-        rounds: Some(given.rounds.unwrap_or(run.kept_round)),
-        learning_rate: Some(rate),
-        early_stopping: schedule.patience,
-        metric: Some(problem.metric_name()),
-        ..Options::default()
-    };
+    let options =
+        schedule.reported(problem, &run, Options { learning_rate: Some(rate), ..Options::default() });
     Ok(Trained {
         ensemble: centred_mean(
             problem,
@@ -84,7 +62,7 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
         ),
         options,
         history: run.history,
-        best_iteration: stops.then_some(run.kept_round),
+        best_iteration: problem.stops().then_some(run.kept_round),
         finished_early: run.finished_early,
     })
 }
