@@ -1,7 +1,7 @@
 // npm test [-- STEP ...]: sets up, builds, and runs the named steps, or all but `packaging`.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { SIMD } from "./engines.js";
+import { cargoFor, SIMD } from "./engines.js";
 import { installAndBuild } from "./setup.js";
 import { filesIn, root, run, runTool } from "./shell.js";
 import { cargo, hostTool, WASM_TARGET } from "./toolchain.js";
@@ -32,7 +32,8 @@ function lint() {
   // The bindings exist only in wasm. `bench` is `train` and more.
   cargoForWasm(["clippy", "--features=bench", "--all-targets", ...DENY_WARNINGS]);
   cargoForWasm(["clippy", ...DENY_WARNINGS]);
-  cargoForWasm(["clippy", "--features=threads", ...DENY_WARNINGS], { RUSTFLAGS: `${SIMD},+atomics` });
+  // In the release profile, whose macros are already compiled with these settings.
+  cargoFor("train-threads", ["clippy", "--release", ...DENY_WARNINGS]);
 }
 
 function wasm() {

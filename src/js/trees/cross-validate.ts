@@ -81,7 +81,7 @@ function progressOver(total: number, onProgress?: (progress: Progress) => void) 
     most = Math.max(most, done);
     if (!last && now - reported < PROGRESS_MILLISECONDS) return;
     reported = now;
-    onProgress?.({
+    return onProgress?.({
       phase: "folds",
       done: most,
       total,
@@ -133,6 +133,6 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
       ),
     );
   } while (scores.length < folds && !finishEarly?.aborted);
-  report(scores.length, { last: true });
+  await report(scores.length, { last: true });
   return combine(scores);
 }

@@ -56,6 +56,7 @@ export class RunningJob implements Job {
   }
 
   async breathe(): Promise<void> {
+    this.goOn();
     await this.pacer.breathe();
     this.goOn();
   }
