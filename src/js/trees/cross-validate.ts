@@ -76,7 +76,7 @@ function combine(folds: Scores[]): Scores & { folds: Scores[] } {
 function progressOver(total: number, onProgress?: (progress: Progress) => void) {
   const started = performance.now();
   let [reported, most] = [Number.NEGATIVE_INFINITY, 0];
-  return (done: number, { metrics, last }: { metrics?: Progress["metrics"]; last?: boolean }): void => {
+  return (done: number, { metrics, last }: { metrics?: Progress["metrics"]; last?: boolean }): unknown => {
     const now = performance.now();
     most = Math.max(most, done);
     if (!last && now - reported < PROGRESS_MILLISECONDS) return;
