@@ -24,6 +24,7 @@ const samples: Plugin = {
 export default defineConfig({
   base: "./",
   plugins: [samples],
+  worker: { format: "es" },
   server: { headers },
   preview: { headers },
   build: { target: "es2022", chunkSizeWarningLimit: 1000, reportCompressedSize: false },

@@ -90,10 +90,15 @@ export function tableJourneys() {
     );
     assert.equal(await page.locator(".tree strong").first().textContent(), model.tree(0).nodes[0].feature);
     await inspect("explain");
-    assert.equal(
-      await card("Which way each column pushes").locator("circle").count(),
-      heldOut.length * model.features.length,
+    const dots = await card("Which way each column pushes").locator("circle").allTextContents();
+    const biscoe = Array.from(heldOut).filter(({ Island }) => Island === "Biscoe");
+    const islandEffects = biscoe.map((bird) =>
+      Number(model.explain(bird, { label: "Adelie" }).contributions[0].effect.toPrecision(3)),
     );
+    const drawn = dots
+      .filter((title) => title.startsWith("Island: Biscoe"))
+      .map((title) => Number(/\((.*)\)/.exec(title)[1].replace("−", "-")));
+    assert.ok(drawn.length > 0 && drawn.every((effect) => islandEffects.includes(effect)));
 
     await view("What if", "The model says");
     await page.getByLabel("Beak Length (mm)").fill("58");
@@ -123,10 +128,10 @@ export function tableJourneys() {
     await page.getByLabel("Use temp_min").uncheck();
     await page.getByLabel("GAM").check();
     await page.getByText("Settings").click();
-    await page.getByLabel("Rounds").fill("");
+    await page.getByLabel("Rounds").fill("60");
     await inspect("data");
     await train(SCORE);
-    assert.match(page.url(), /#sample=weather&learner=gam&exclude=temp_min$/);
+    assert.match(page.url(), /#sample=weather&rounds=60&learner=gam&exclude=temp_min$/);
     await inspect("score-amounts");
     const { file, model, heldOut } = await takeAway(user, "weather");
     assert.deepEqual(

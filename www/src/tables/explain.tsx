@@ -1,8 +1,9 @@
 import type { GamModel } from "coppice";
-import { useMemo } from "preact/hooks";
 import { percent } from "../format.js";
 import type { TreeResult } from "../store.js";
 import { Bars, Card } from "../ui/parts.js";
+import { Pending, useAsync } from "../ui/use-async.js";
+import { ask } from "./ask.js";
 import { ShapSummary } from "./shap-summary.js";
 import { Shapes } from "./shapes.js";
 import { TreeView } from "./tree-view.js";
@@ -10,7 +11,8 @@ import { TreeView } from "./tree-view.js";
 const SHOWN_FEATURES = 15;
 
 export function Explain({ result: { model, origin } }: { result: TreeResult }) {
-  const importance = useMemo(() => model.importance(), [model]);
+  const { value: importance, error } = useAsync((signal) => ask(model, signal, "importance"), [model]);
+  if (!importance) return <Pending error={error} />;
   const total = importance.reduce((sum, { gain }) => sum + gain, 0) || 1;
   const top = importance.slice(0, SHOWN_FEATURES);
   return (

@@ -1,31 +1,36 @@
 import { dot, ruleX } from "@observablehq/plot";
-import { type Label, predictTable, type TreeModel } from "coppice";
+import type { Label, TreeModel } from "coppice";
 import type { Column, Frame } from "coppice/csv";
 import { cellText, clip, isMissing, signed } from "../format.js";
 import { largest } from "../largest.js";
 import { Chart, INK, Legend } from "../ui/chart.js";
 import { Card } from "../ui/parts.js";
 import { Pending, useAsync } from "../ui/use-async.js";
-import { inSlices } from "../work.js";
+import { ask } from "./ask.js";
 import { useClass } from "./class-picker.js";
 import { effectUnit } from "./units.js";
 
-const ROWS = 150;
+const ROWS = 200;
+const FEWEST_ROWS = 30;
+const PATIENCE_MS = 4000;
 const FEATURES = 10;
 const GOLDEN_RATIO = 0.618034;
 
-/** Row-major. The workers explain each row's predicted class, so one class among many is explained here. */
+/** The effects of each feature in the first held-out rows: fewer of them, if the model is slow to explain. */
 async function effectsOf(
   model: TreeModel,
-  rows: Frame,
+  heldOut: Frame,
   label: Label | undefined,
   signal: AbortSignal,
-): Promise<ArrayLike<number>> {
-  if ((model.classes?.length ?? 0) <= 2)
-    return predictTable(model, rows, { output: "contributions", signal });
-  const explain = (row: number) =>
-    model.explain(rows.at(row), { label }).contributions.map(({ effect }) => effect);
-  return (await inSlices(rows.length, explain, signal)).flat();
+): Promise<number[][]> {
+  const effects = model.features.map((): number[] => []);
+  const deadline = performance.now() + PATIENCE_MS;
+  for (let row = 0; row < Math.min(ROWS, heldOut.length); row++) {
+    if (row >= FEWEST_ROWS && performance.now() > deadline) break;
+    const { contributions } = await ask(model, signal, "explain", heldOut.at(row), { label });
+    for (const [column, { effect }] of contributions.entries()) effects[column].push(effect);
+  }
+  return effects;
 }
 
 /** Colours each number or date by its rank. */
@@ -48,11 +53,8 @@ export function ShapSummary({ model, heldOut }: { model: TreeModel; heldOut: Fra
   const { features } = model;
   const { value, error } = useAsync(
     async (signal) => {
-      const rows = heldOut.take(Array.from({ length: Math.min(ROWS, heldOut.length) }, (_, row) => row));
-      const all = await effectsOf(model, rows, label, signal);
-      const effects = features.map((_, column) =>
-        Array.from({ length: rows.length }, (_, row) => all[row * features.length + column]),
-      );
+      const effects = await effectsOf(model, heldOut, label, signal);
+      const rows = heldOut.take(effects[0].map((_, row) => row));
       const sizes = effects.map((column) => column.reduce((sum, effect) => sum + Math.abs(effect), 0));
       const names = largest(features.length, FEATURES, (column) => sizes[column]).map(
         (column) => features[column].name,

@@ -1,8 +1,10 @@
 import type { TreeModel } from "coppice";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { cellText, clip, count, plural, signed } from "../format.js";
 import { NumberField } from "../ui/fields.js";
 import { Card, Scroller } from "../ui/parts.js";
+import { Pending, useAsync } from "../ui/use-async.js";
+import { ask } from "./ask.js";
 import { effectUnit } from "./units.js";
 
 type Nodes = ReturnType<TreeModel["tree"]>["nodes"];
@@ -83,13 +85,18 @@ function centre(tree: HTMLElement | null): void {
 export function TreeView({ model }: { model: TreeModel }) {
   const [wanted, setWanted] = useState<number | undefined>(0);
   const index = Math.max(0, Math.min(model.treeCount - 1, Math.floor(wanted || 0)));
-  const { nodes, output } = useMemo(() => model.tree(index), [index]);
+  const { value, error } = useAsync(
+    async (signal) => ({ index, ...(await ask(model, signal, "tree", index)) }),
+    [index],
+  );
+  if (!value) return <Pending error={error} />;
+  const { nodes, output, index: shown } = value;
   const { classes, treeCount } = model;
   const aim = effectUnit(model, classes?.[classes.length === 2 ? 1 : output]);
   return (
     <Card
       title="One tree"
-      note={`Tree ${index} of ${count(treeCount)}, with ${count((nodes.length + 1) / 2)} leaves. The leaf that a row reaches is added to ${aim}.`}
+      note={`Tree ${shown} of ${count(treeCount)}, with ${count((nodes.length + 1) / 2)} leaves. The leaf that a row reaches is added to ${aim}.`}
       tools={
         <NumberField
           label="Tree"
@@ -102,7 +109,7 @@ export function TreeView({ model }: { model: TreeModel }) {
       }
     >
       <Scroller label="The tree's questions and leaves">
-        <ul class="tree" key={index} ref={centre}>
+        <ul class="tree" key={shown} ref={centre}>
           <Branch nodes={nodes} at={0} levels={OPEN_LEVELS} />
         </ul>
       </Scroller>

@@ -1,12 +1,12 @@
 import type { TreeModel } from "coppice";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { cellText, clip, number, percent, signed } from "../format.js";
 import { largest } from "../largest.js";
 import type { TreeResult } from "../store.js";
 import { Select } from "../ui/fields.js";
 import { Bars, Card } from "../ui/parts.js";
 import { Pending, useAsync } from "../ui/use-async.js";
-import { pause } from "../work.js";
+import { ask } from "./ask.js";
 import { exampleRow } from "./example.js";
 import { effectUnit } from "./units.js";
 
@@ -58,12 +58,13 @@ function Input({
 function Answer({ model, row }: { model: TreeModel; row: string[] }) {
   const { value, error } = useAsync(
     async (signal) => {
-      // A large forest takes a while to explain, so keys that are already waiting go first.
-      await pause();
-      signal.throwIfAborted();
       const prediction = model.predict(row);
       const chances = model.classes && model.probabilities(row);
-      return { prediction, chances, ...model.explain(row, Array.isArray(prediction) ? { output: 0 } : {}) };
+      return {
+        prediction,
+        chances,
+        ...(await ask(model, signal, "explain", row, Array.isArray(prediction) ? { output: 0 } : {})),
+      };
     },
     [row],
   );
@@ -120,20 +121,20 @@ function Answer({ model, row }: { model: TreeModel; row: string[] }) {
   );
 }
 
+async function fieldsOf(model: TreeModel, signal: AbortSignal): Promise<[at: number, feature: Feature][]> {
+  const all = [...model.features.entries()];
+  if (all.length <= SHOWN_FIELDS) return all;
+  const top = (await ask(model, signal, "importance")).slice(0, SHOWN_FIELDS).map(({ feature }) => feature);
+  return all.filter(([, { name }]) => top.includes(name));
+}
+
 export function WhatIf({ result }: { result: TreeResult }) {
   const { model, origin } = result;
   const textsOf = (row: number): string[] => exampleRow(result, row).map((cell) => String(cell ?? ""));
   const [example, setExample] = useState(0);
   const [row, setRow] = useState(() => textsOf(0));
-  const fields = useMemo(() => {
-    const top = new Set(
-      model
-        .importance()
-        .slice(0, SHOWN_FIELDS)
-        .map(({ feature }) => feature),
-    );
-    return [...model.features.entries()].filter(([, { name }]) => top.has(name));
-  }, [model]);
+  const { value: fields, error } = useAsync((signal) => fieldsOf(model, signal), [model]);
+  if (!fields) return <Pending error={error} />;
   const next = (): void => {
     const following = (example + 1) % (origin?.heldOut.length ?? 1);
     setExample(following);

@@ -1,0 +1,43 @@
+// A model's methods are synchronous, and on a large forest some take seconds. So a copy in a worker answers those.
+
+import type { TreeModel } from "coppice";
+import type { Question } from "./model-worker.js";
+
+let copy: { of: TreeModel; worker: Worker } | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+function workerOf(model: TreeModel): Worker {
+  if (copy?.of !== model) {
+    copy?.worker.terminate();
+    copy = {
+      of: model,
+      worker: new Worker(new URL("./model-worker.ts", import.meta.url), { type: "module" }),
+    };
+    copy.worker.postMessage(model.save());
+  }
+  return copy.worker;
+}
+
+/** Questions go one at a time, and one that is aborted while it waits is never asked. */
+export function ask<Q extends Question>(
+  model: TreeModel,
+  signal: AbortSignal,
+  question: Q,
+  ...given: Parameters<TreeModel[Q]>
+): Promise<ReturnType<TreeModel[Q]>> {
+  const send = () =>
+    new Promise<ReturnType<TreeModel[Q]>>((resolve, reject) => {
+      signal.throwIfAborted();
+      const worker = workerOf(model);
+      worker.onmessage = ({ data }) =>
+        "error" in data ? reject(new Error(data.error)) : resolve(data.value);
+      worker.onerror = () => {
+        copy = undefined;
+        reject(new Error("Part of the page did not load. Check your connection, then reload."));
+      };
+      worker.postMessage([question, given]);
+    });
+  const answer = queue.then(send, send);
+  queue = answer;
+  return answer;
+}
