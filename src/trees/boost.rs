@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, attempt};
 use super::booster::Recipe;
-use super::defaults::{self, Style, knob};
+use super::defaults::{self, Style};
 use super::folds::{self, Fold};
 use super::problem::{Problem, Trained};
 use super::settings::Options;
@@ -30,7 +30,7 @@ fn schedule(problem: &Problem, recipe: &Recipe, phase: &'static str) -> Schedule
         phase,
         (100.0 / recipe.learning_rate).clamp(1000.0, 20_000.0) as usize,
         patience,
-        knob("TOL", 1e-3),
+        1e-3,
     )
 }
 
@@ -62,7 +62,7 @@ async fn with_other_styles(
     folds: &[Fold],
     first: Attempt,
 ) -> Result<Vec<Attempt>> {
-    let most_rounds = 4 * first.run.kept_round + 100;
+    let most_rounds = 3 * first.run.kept_round + 60;
     let mut attempts = vec![first];
     for (style, phase, most_rows) in OTHER_STYLES {
         if problem.data.rows() <= most_rows && !job.finishing_early() {
@@ -86,7 +86,7 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
     let folds = folds::for_problem(problem)?;
     let first = attempt(job, problem, &folds, recipe, first_schedule).await?;
 
-    let is_rich = first.run.kept_round as f64 * first.recipe.learning_rate >= knob("RICH", RICH_TABLE);
+    let is_rich = first.run.kept_round as f64 * first.recipe.learning_rate >= RICH_TABLE;
     let mut parts = Vec::new();
     let attempts = if !is_default || folds.len() == 1 || job.finishing_early() {
         vec![first]
@@ -99,7 +99,7 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
             ..first_schedule
         };
         let refit = attempt(job, problem, &all_rows, first.recipe.clone(), schedule).await?;
-        parts.extend((!refit.run.finished_early).then_some((knob("REFIT", 1.0), refit.models)));
+        parts.extend((!refit.run.finished_early).then_some((1.0, refit.models)));
         vec![first]
     } else {
         with_other_styles(job, problem, &folds, first).await?

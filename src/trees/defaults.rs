@@ -5,10 +5,6 @@ use super::loss::Loss;
 use super::problem::Problem;
 use super::settings::TreeSettings;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-
 /// Plain trees: every row, feature and threshold is looked at.
 fn plain_tree(problem: &Problem) -> TreeSettings {
     let objective = &problem.objective;
@@ -32,9 +28,9 @@ fn plain_tree(problem: &Problem) -> TreeSettings {
         split_feature_fraction: 1.0,
         split_noise: 0.0,
         thresholds_tried: usize::MAX,
-        min_level_rows: (problem.data.rows() / 100).clamp(1, knob("LROWS", 10.0) as usize),
-        level_smoothing: knob("LSMOOTH", 10.0),
-        level_discount: knob("LDISC", 0.0),
+        min_level_rows: (problem.data.rows() / 100).clamp(1, 10),
+        level_smoothing: 10.0,
+        level_discount: 0.0,
         monotone: problem.monotone.clone(),
     }
 }
@@ -60,11 +56,11 @@ pub enum Style {
 
 pub fn recipe(problem: &Problem, style: Style) -> Recipe {
     let rows = problem.data.rows();
+    // Each of many classes has small hessians, which the usual penalty would swamp.
+    let has_many_classes = problem.objective.loss.outputs() > 1;
     let common = TreeSettings {
-        min_leaf_rows: (rows / 40).clamp(1, knob("MINROWS", 10.0) as usize),
-        l2: knob("L2", 2.0)
-            * problem.objective.units.hessian
-            * if let Loss::Log(3..) = problem.objective.loss { knob("L2M", 0.25) } else { 1.0 },
+        min_leaf_rows: (rows / 40).clamp(1, 10),
+        l2: problem.objective.units.hessian * if has_many_classes { 0.05 } else { 2.0 },
         split_feature_fraction: 0.5,
         min_level_rows: (rows / 200).clamp(1, 5),
         level_smoothing: 30.0,
@@ -74,30 +70,30 @@ pub fn recipe(problem: &Problem, style: Style) -> Recipe {
     let (tree, learning_rate) = match style {
         Style::Deep => {
             let leaves = (rows / 2000).clamp(31, 127);
-            let row_fraction = if rows <= 20_000 { knob("ROWF", 0.8) } else { 1.0 };
+            let row_fraction = if rows <= 20_000 { 0.8 } else { 1.0 };
             (
                 TreeSettings {
                     leaves,
                     row_fraction,
-                    thresholds_tried: knob("TRIED", 64.0) as usize,
+                    thresholds_tried: 64,
                     split_noise: 0.3,
                     ..common
                 },
-                knob("LR", 0.1),
+                0.1,
             )
         }
         Style::Shallow => (
             TreeSettings {
-                leaves: knob("SL", 5.0) as usize,
-                thresholds_tried: knob("ST", 16.0) as usize,
+                leaves: 5,
+                thresholds_tried: 16,
                 split_feature_fraction: 0.3,
                 ..common
             },
-            knob("SLR", 0.15),
+            0.15,
         ),
         Style::Random => (
             TreeSettings {
-                thresholds_tried: knob("RT", 3.0) as usize,
+                thresholds_tried: 3,
                 split_feature_fraction: 0.4,
                 ..common
             },
@@ -105,7 +101,7 @@ pub fn recipe(problem: &Problem, style: Style) -> Recipe {
         ),
     };
     // A small table is cheap enough for smaller steps, which gain the most there.
-    let pace = (rows as f64 / 4000.0).sqrt().clamp(knob("PACE", 0.6), 1.0);
+    let pace = (rows as f64 / 4000.0).sqrt().clamp(0.6, 1.0) * if has_many_classes { 1.5 } else { 1.0 };
     Recipe {
         tree: tree.overridden(&problem.given),
         learning_rate: problem.given.learning_rate.unwrap_or(learning_rate * pace),

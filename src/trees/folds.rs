@@ -91,8 +91,8 @@ pub fn for_problem(problem: &Problem) -> Result<Vec<Fold>> {
     }
     // Averaging the folds' models gains most on a small table. A large one can spare a tenth of its rows.
     let (count, used) = match problem.data.rows() {
-        0..=3000 => (6, 6),
-        3001..=100_000 => (4, 4),
+        0..=3000 if problem.objective.loss.outputs() == 1 => (6, 6),
+        0..=100_000 => (4, 4),
         _ => (10, 1),
     };
     let units = Units::new(problem);
