@@ -65,6 +65,22 @@ test("cells are read in each of their spellings", () => {
   same("note", ["BROKEN!", "broken", "broken xyzzy"]);
 });
 
+test("the order of a row's keys, other keys and inherited ones do not matter", () => {
+  const entries = Object.entries(row);
+  const swapped = [entries[0], entries[2], entries[1], ...entries.slice(3)];
+  const forms = [
+    row,
+    Object.create(row),
+    { id: 1, ...row },
+    ...[swapped, entries.toReversed()].map(Object.fromEntries),
+  ];
+  const expected = regressor.predictBatch([row])[0];
+  for (const form of forms) {
+    for (const other of fresh.slice(0, 70))
+      assert.equal([other, form].map((one) => regressor.predict(one))[1], expected);
+  }
+});
+
 test("a row that cannot be read is refused, with its column", () => {
   const wrong = {
     size: ["12 kg", "0x10", "1,5", [1], new Date(0)],

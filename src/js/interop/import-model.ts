@@ -64,7 +64,7 @@ function parseJson(text: string): unknown {
       /NaN|Infinity/.test(text) ? text.replace(/"[^"\\]*(?:\\.?[^"\\]*)*"?|NaN|Infinity/gs, strict) : text,
     );
   } catch (error) {
-    const whole = /"version"\s*:\s*\[[\d,\s]*\]\s*\}/.test(text.slice(-200));
+    const whole = /"version"\s*:\s*\[[\d,\s]*\][\s,]*\}/.test(text.slice(-200));
     return whole ? malformed(`its JSON cannot be read (${error})`) : cutOff();
   }
 }

@@ -8,7 +8,7 @@ export type TreeScorer = ReturnType<typeof createTreeScorer>;
 
 /** Checks `section` at once. */
 export function createTreeScorer(section: Uint8Array, features: number) {
-  const leafTableBytes = Math.min(2 << 20, 16 * section.length);
+  const leafTableBytes = Math.min(2 << 20, 64 * section.length);
   const decoded = resident(4 * section.length + 24 * features + leafTableBytes, () =>
     callEngine("open_trees", [features], [section]),
   );

@@ -12,6 +12,9 @@ export interface RowReader {
   cells(row: Row): Cell[];
 }
 
+/** How many rows are read by name after one whose keys were not in the columns' order. */
+const RETRY_ORDER_AFTER = 64;
+
 type Keyed = Record<string | number, Cell>;
 type Write = (cell: Cell) => void;
 
@@ -27,15 +30,10 @@ function refuseAbsent(row: Row, column: string, columns: SchemaColumn[]): never 
   throw new CoppiceError("INVALID_DATA", message, { column });
 }
 
-function createWriter(column: SchemaColumn, exact: boolean, out: Float64Array, at: number): Write {
+/** For a date or a text, which is several features. */
+function createWriter(column: SchemaColumn, out: Float64Array, at: number): Write {
   const { name, type, tokenizer, vocabulary } = column;
   if (type === "date") return (cell) => writeDateParts(readTime(cell, name), out, at);
-  if (type === "category") {
-    const code = createCoder(column, exact);
-    return (cell) => {
-      out[at] = code(cell);
-    };
-  }
   const read = tokenizer && vocabulary ? createReader(tokenizer, vocabulary) : () => [];
   return (cell) => {
     out.fill(0, at, at + featureCount(column));
@@ -46,13 +44,19 @@ function createWriter(column: SchemaColumn, exact: boolean, out: Float64Array, a
 export function createRowReader({ columns, imported }: Schema, features: number): RowReader {
   const out = new Float64Array(features);
   const names = columns.map(({ name }) => name);
-  const inherits = names.some((name) => name in Object.prototype);
+  const inherits = Object.getOwnPropertyNames(Object.prototype).some((name) => names.includes(name));
   const hasLengthColumn = names.includes("length");
   const firsts = new Uint32Array(columns.length + 1);
   const writers = columns.map((column, index) => {
     firsts[index + 1] = firsts[index] + featureCount(column);
-    return column.type === "number" ? undefined : createWriter(column, !!imported, out, firsts[index]);
+    return column.type === "date" || column.type === "text"
+      ? createWriter(column, out, firsts[index])
+      : undefined;
   });
+  const coders = columns.map((column) =>
+    column.type === "category" ? createCoder(column, !!imported) : undefined,
+  );
+  let rowsUntilRetry = 0;
 
   function isPositional(row: Row): boolean {
     if (typeof row !== "object" || row === null) {
@@ -71,23 +75,42 @@ export function createRowReader({ columns, imported }: Schema, features: number)
     throw new CoppiceError("INVALID_DATA", message);
   }
 
+  function write(index: number, cell: Cell): void {
+    const code = coders[index];
+    const writer = writers[index];
+    if (code) out[firsts[index]] = code(cell);
+    else if (writer) writer(cell);
+    else out[firsts[index]] = typeof cell === "number" ? cell : readNumber(cell, names[index]);
+  }
+
+  /** Going through a row's keys is several times as fast as looking each up. Returns how many columns that found. */
+  function writeInOrder(row: Keyed): number {
+    let next = 0;
+    for (const key in row) {
+      if (key !== names[next]) continue;
+      write(next, row[key]);
+      if (++next === names.length) return next;
+    }
+    rowsUntilRetry = RETRY_ORDER_AFTER;
+    return next;
+  }
+
   return {
     encode(row, allowAbsent) {
-      const positional = isPositional(row);
-      if (positional) checkLength(row as ArrayLike<Cell>, allowAbsent);
       const keyed = row as Keyed;
-      for (let i = 0; i < names.length; i++) {
+      if (isPositional(row)) {
+        checkLength(row as ArrayLike<Cell>, allowAbsent);
+        for (let i = 0; i < names.length; i++) write(i, keyed[i]);
+        return out;
+      }
+      if (rowsUntilRetry > 0) rowsUntilRetry--;
+      for (let i = rowsUntilRetry > 0 ? 0 : writeInOrder(keyed); i < names.length; i++) {
         const name = names[i];
-        const cell = positional ? keyed[i] : inherits ? cellOf(keyed, name) : keyed[name];
-        if (
-          cell === undefined &&
-          !(positional || allowAbsent || columns[i].optional || Object.hasOwn(row, name))
-        ) {
+        const cell = inherits ? cellOf(keyed, name) : keyed[name];
+        if (cell === undefined && !(allowAbsent || columns[i].optional || Object.hasOwn(row, name))) {
           refuseAbsent(row, name, columns);
         }
-        const write = writers[i];
-        if (write) write(cell);
-        else out[firsts[i]] = typeof cell === "number" ? cell : readNumber(cell, name);
+        write(i, cell);
       }
       return out;
     },

@@ -104,7 +104,7 @@ fn block_of(rows: &[Vec<f64>], absent: f64) -> Block {
 
 #[test]
 fn every_path_matches_the_plain_walk_exactly() {
-    for (seed, most_leaves) in [1, 2, 7, 31, 64, 65, 256, 257, 700].into_iter().enumerate() {
+    for (seed, most_leaves) in [1, 2, 7, 32, 33, 64, 65, 256, 257, 700].into_iter().enumerate() {
         let mut dice = Dice((seed as u64) << 32);
         let ensemble = dice.ensemble(5, if most_leaves < 30 { 150 } else { 12 }, most_leaves);
         let predictor = Predictor::from_bytes(&ensemble.to_bytes()).unwrap();
