@@ -1,1 +1,134 @@
+//! Every sampler against recounts, closed forms and planted topics.
 
+use super::choice::Choice;
+use super::corpus::Corpus;
+use super::histogram;
+use super::likelihood::Likelihood;
+use super::priors::Priors;
+use super::sampler::{Sampler, Side};
+use super::{start, summary};
+use crate::exec::{Job, run_to_end};
+use crate::math::lgamma;
+use crate::rng::{self, Purpose};
+use rand::RngExt;
+
+const CHOICES: [Choice; 5] = [
+    Choice::Plain,
+    Choice::Dense,
+    Choice::Sparse { outer: Side::Documents },
+    Choice::Sparse { outer: Side::Words },
+    Choice::LightLda,
+];
+
+/// Four topics of 50 words each, some far commoner than others. A document mixes two; a few are empty.
+fn planted() -> Corpus {
+    let mut random = rng::stream(3, Purpose::TopicStart, 0, 0);
+    let (mut words, mut starts) = (Vec::new(), vec![0]);
+    for _ in 0..300 {
+        let topics = [random.random_range(0..4), random.random_range(0..4)];
+        for token in 0..random.random_range(0..60) {
+            words.push(
+                topics[usize::from(token % 4 == 0)] * 50 + (random.random::<f64>().powi(4) * 50.0) as u32,
+            );
+        }
+        starts.push(words.len() as u32);
+    }
+    Corpus::new(words, starts, 201).unwrap()
+}
+
+fn build(choice: Choice, corpus: &Corpus, topics: usize) -> Box<dyn Sampler + '_> {
+    choice.build(corpus, run_to_end(start::assign(&Job::default(), corpus, topics, 0, None)), topics, 2)
+}
+
+fn sweep(sampler: &mut dyn Sampler, priors: &Priors, number: u32) {
+    (0..sampler.steps()).for_each(|step| sampler.step(priors, 0, number, step));
+}
+
+/// Dense tables of documents and of words, from `(document, word, topic)`.
+fn recount(corpus: &Corpus, tokens: &[(u32, u32, u16)], topics: usize) -> [Vec<Vec<u32>>; 2] {
+    let mut tables = [corpus.documents(), corpus.vocabulary()].map(|rows| vec![vec![0; topics]; rows]);
+    for &(document, word, topic) in tokens {
+        tables[0][document as usize][topic as usize] += 1;
+        tables[1][word as usize][topic as usize] += 1;
+    }
+    tables
+}
+
+fn log_joint([documents, words]: &[Vec<Vec<u32>>; 2], priors: &Priors) -> f64 {
+    let polya = |counts: Vec<u32>, priors: &[f64]| {
+        let (length, prior_sum) = (f64::from(counts.iter().sum::<u32>()), priors.iter().sum::<f64>());
+        let terms =
+            counts.iter().zip(priors).map(|(&n, &prior)| lgamma(f64::from(n) + prior) - lgamma(prior));
+        lgamma(prior_sum) - lgamma(length + prior_sum) + terms.sum::<f64>()
+    };
+    let of_topic =
+        |k: usize| polya(words.iter().map(|row| row[k]).collect(), &vec![priors.beta; words.len()]);
+    documents.iter().map(|row| polya(row.clone(), &priors.alpha)).sum::<f64>()
+        + (0..priors.alpha.len()).map(of_topic).sum::<f64>()
+}
+
+#[test]
+fn after_every_sweep_the_counts_and_the_likelihood_follow_from_the_assignments() {
+    let corpus = planted();
+    for (choice, topics) in CHOICES.into_iter().flat_map(|choice| [1, 7, 90].map(|topics| (choice, topics))) {
+        let priors = Priors::new((0..topics).map(|k| 0.05 + 0.01 * k as f64).collect(), 0.02, 201);
+        let mut sampler = build(choice, &corpus, topics);
+        for number in 1..=8 {
+            sweep(&mut *sampler, &priors, number);
+            let tables = recount(&corpus, &sampler.assignments(), topics);
+            for (side, table) in [Side::Documents, Side::Words].into_iter().zip(&tables) {
+                let counts = summary::counts(&*sampler, side, table.len());
+                for (row, dense) in table.iter().enumerate() {
+                    let (topics, numbers): (Vec<u16>, Vec<u32>) =
+                        (0..).zip(dense.clone()).filter(|e| e.1 > 0).unzip();
+                    assert_eq!(counts.row(row), (&topics[..], &numbers[..]), "{choice:?}");
+                }
+            }
+            let sizes = |table: &[Vec<u32>]| table.iter().map(|row| row.iter().sum()).collect::<Vec<u32>>();
+            assert_eq!((sizes(&tables[0]), &sizes(&tables[1])[..]), (corpus.lengths(), corpus.frequencies()));
+            assert!((0..topics).all(|k| sampler.totals()[k] == tables[1].iter().map(|row| row[k]).sum()));
+
+            let [documents, words] =
+                [Side::Documents, Side::Words].map(|side| histogram::of_counts(&*sampler, side));
+            let lengths = histogram::of_lengths(&corpus.lengths());
+            let likelihood = Likelihood::new(&priors, &lengths, &documents, &words, sampler.totals());
+            assert!((likelihood.total() - log_joint(&tables, &priors)).abs() < 1e-6, "{choice:?}");
+        }
+    }
+}
+
+#[test]
+fn every_sampler_recovers_planted_topics() {
+    let (corpus, priors) = (planted(), Priors::new(vec![0.2; 4], 0.05, 201));
+    for choice in CHOICES {
+        let mut sampler = build(choice, &corpus, 4);
+        (1..=120).for_each(|number| sweep(&mut *sampler, &priors, number));
+        let mut found = [[0; 4]; 4];
+        sampler.assignments().iter().for_each(|&(_, word, k)| found[word as usize / 50][k as usize] += 1);
+        let mut matched = found.map(|row| row.iter().position(|&n| n * 10 > row.iter().sum::<u32>() * 9));
+        matched.sort();
+        assert_eq!(matched, [0, 1, 2, 3].map(Some), "{choice:?}: {found:?}");
+    }
+}
+
+#[test]
+fn long_run_frequencies_match_the_enumerated_posterior() {
+    const SWEEPS: u32 = 300_000;
+    let corpus = Corpus::new(vec![0, 1, 0, 1, 2], vec![0, 3, 5], 3).unwrap();
+    let priors = Priors::new(vec![0.3, 0.8], 0.4, 3);
+    let mut sampler = build(Choice::new(super::Request::Auto, &corpus, 2).unwrap(), &corpus, 2);
+    let mut visits = [0.0; 32];
+    for number in 1..=SWEEPS {
+        sweep(&mut *sampler, &priors, number);
+        let state: usize = sampler.assignments().iter().enumerate().map(|(at, t)| (t.2 as usize) << at).sum();
+        visits[state] += 1.0 / f64::from(SWEEPS);
+    }
+    let joint = |state: u16| {
+        let tokens =
+            sampler.assignments().into_iter().zip(0..).map(|((d, w, _), at)| (d, w, state >> at & 1));
+        log_joint(&recount(&corpus, &tokens.collect::<Vec<_>>(), 2), &priors).exp()
+    };
+    let evidence: f64 = (0..32).map(joint).sum();
+    let distance: f64 = (0..32).map(|state| (visits[state as usize] - joint(state) / evidence).abs()).sum();
+    assert!(distance < 0.02, "{distance}");
+}

@@ -1,8 +1,10 @@
-//! The SIMD kernel for few topics: every topic is weighed, four at a time, with no branch on the data.
+//! The SIMD kernel for few topics, which weighs every topic for every token.
 //!
-//! One token's steps wait on each other, so four tokens are in flight, one from each quarter of the cell.
+//! One token's steps wait on each other, so up to 16 tokens take each step together. They do not see each
+//! other in the counts, and so are taken from far apart in the cell, where their words differ.
 
 use super::band::Token;
+use super::dense_draw::{Constants, Pair, Sums, empty_sums, pick, weigh};
 use super::schedule::{Cell, Kernel, Rows};
 use crate::rng::Stream;
 use crate::topics::priors::Priors;
@@ -12,22 +14,14 @@ use rand::Rng;
 use std::array::from_fn;
 use wide::{f32x4, i32x4, u32x4};
 
+const IN_FLIGHT: usize = 16;
+/// Between tokens in flight, in the order by word. A word with more tokens in a cell hardly misses one.
+const LEAST_GAP: usize = 32;
+
 /// Counts as floats, which are exact up to 2^24. Rows are padded with zeros to whole vectors.
 pub struct DenseRows {
     counts: Vec<f32x4>,
     width: usize,
-}
-
-impl DenseRows {
-    #[inline(always)]
-    fn row(&self, row: u32) -> &[f32x4] {
-        &self.counts[row as usize * self.width..][..self.width]
-    }
-
-    #[inline(always)]
-    fn count(&mut self, row: u32, topic: u16) -> &mut f32 {
-        &mut cast_slice_mut(&mut self.counts)[row as usize * self.width * 4 + topic as usize]
-    }
 }
 
 impl Rows for DenseRows {
@@ -37,140 +31,133 @@ impl Rows for DenseRows {
     }
 
     fn add(&mut self, row: u32, topic: u16) {
-        *self.count(row, topic) += 1.0;
+        let row = &mut self.counts[row as usize * self.width..][..self.width];
+        cast_slice_mut::<_, f32>(row)[topic as usize] += 1.0;
     }
 
     fn read(&self, row: u32, entries: &mut Vec<Entry>) {
-        gather_entries(cast_slice(self.row(row)).iter().map(|&count: &f32| count as i32 as u32), entries);
+        let row: &[f32] = cast_slice(&self.counts[row as usize * self.width..][..self.width]);
+        gather_entries(row.iter().map(|&count| count as i32 as u32), entries);
     }
 }
 
-/// Four topics' constants. Padding lanes hold 0, and so get no weight.
-#[derive(Clone, Copy)]
-struct Constants {
-    alpha: f32x4,
-    inverse: f32x4,
+/// The number of tokens in each flight of a cell. Flight `i` takes tokens `i`, `i + gap` and so on.
+fn flights(tokens: usize) -> (usize, impl Iterator<Item = usize>) {
+    let gap = tokens.div_ceil(IN_FLIGHT).max(LEAST_GAP);
+    let (whole, rest) = (tokens / gap, tokens % gap);
+    (gap, (0..gap.min(tokens)).map(move |flight| whole + usize::from(flight < rest)))
 }
 
 #[derive(Default)]
 pub struct Dense {
     constants: Vec<Constants>,
     beta: f32,
-    last_topic: usize,
+    topics: usize,
 }
 
 impl Dense {
-    /// The topics at `uniforms`, in [0, 1), of four tokens that are not in the counts.
-    ///
-    /// Each lane keeps a running sum of its own topics. A draw picks a lane, and then a place in it.
-    #[inline(always)]
-    pub(super) fn draw(
+    /// `uniforms` gives numbers in [0, 1).
+    #[inline(never)]
+    pub(super) fn sample_with(
         &self,
-        documents: [&[f32x4]; 4],
-        words: [&[f32x4]; 4],
-        uniforms: f32x4,
-        running: &mut [[f32x4; 4]],
-    ) -> [u16; 4] {
-        let width = self.constants.len();
-        let (documents, words) = (documents.map(|row| &row[..width]), words.map(|row| &row[..width]));
-        let running = &mut running[..width];
-        let beta = f32x4::splat(self.beta);
-        let mut sums = [f32x4::ZERO; 4];
-        for at in 0..width {
-            let Constants { alpha, inverse } = self.constants[at];
-            for token in 0..4 {
-                sums[token] += (documents[token][at] + alpha) * (words[token][at] + beta) * inverse;
-            }
-            running[at] = sums;
+        cell: Cell<DenseRows>,
+        running: &mut Vec<Sums>,
+        mut uniforms: impl FnMut() -> f32x4,
+    ) {
+        let Cell { mut tokens, documents, words, changes, .. } = cell;
+        let (width, height) = (self.constants.len(), empty_sums(self.constants.len()).len());
+        assert!(
+            width > 0 && documents.width == width && words.width == width && changes.len() == self.topics
+        );
+        if running.len() != height * IN_FLIGHT / 4 {
+            *running = private_buffer([f32x4::ZERO; 4], height * IN_FLIGHT / 4);
+            running
+                .iter_mut()
+                .zip((0..).flat_map(|_| empty_sums(width)))
+                .for_each(|(sums, empty)| *sums = empty);
         }
+        let running = running.as_mut_ptr();
+        let (documents, words, changes) =
+            (documents.counts.as_mut_ptr(), words.counts.as_mut_ptr(), changes.as_mut_ptr());
+        let last_topic = i32x4::splat(self.topics as i32 - 1);
 
-        let [first, second, third, fourth] = f32x4::transpose(sums);
-        let bounds = [first, first + second, first + second + third];
-        let target = uniforms * (bounds[2] + fourth);
-        let passed = bounds.map(|bound| target.simd_ge(bound));
-        let rest = target - ((passed[0] & first) + (passed[1] & second) + (passed[2] & third));
-        let [a, b, c] = passed.map(cast::<f32x4, i32x4>);
-        let mut places =
-            (i32x4::from_array([0, 4, 8, 12]) - a - b - c).to_array().map(|place| place as usize);
-
-        // Floats that are not negative have the order of their bits.
-        let (running, rest): (&[i32], [i32; 4]) = (cast_slice(running), cast(rest));
-        let mut size = width;
-        while size > 1 {
-            let half = size / 2;
-            for token in 0..4 {
-                let ahead = places[token] + half * 16;
-                // SAFETY: a place starts in row 0 of `width` rows of 16, and the halves add up to `width - 1`.
-                let sum = unsafe { *running.get_unchecked(ahead - 16) };
-                places[token] = std::hint::select_unpredictable(sum <= rest[token], ahead, places[token]);
+        // A place that no token fills reads row 0, or an earlier token's, and its draw is ignored.
+        let (mut rows, mut topics) = ([[documents, words]; IN_FLIGHT], [i32x4::ZERO; IN_FLIGHT / 4]);
+        for count in flights(tokens.len()).1 {
+            let flight = tokens.split_off_mut(..count).expect("the flights add up to the cell");
+            let groups = count.div_ceil(4);
+            // SAFETY: a cell's tokens are all in its rows (see `Cell`), which are as wide as the constants.
+            // Each group of four has its own sums, and new topics are capped at the last.
+            unsafe {
+                let change = |[document, word]: Pair, topic: usize, by: i32| {
+                    let counts = (
+                        document.cast::<f32>().add(topic),
+                        word.cast::<f32>().add(topic),
+                        changes.add(topic),
+                    );
+                    // All loads go first: some processors hold a load until earlier stores are done.
+                    (*counts.0, *counts.1, *counts.2) =
+                        (*counts.0 + by as f32, *counts.1 + by as f32, *counts.2 + by);
+                };
+                for (token, rows) in flight.iter().zip(&mut rows) {
+                    let pair = [
+                        documents.add(token.document as usize * width),
+                        words.add(token.word as usize * width),
+                    ];
+                    change(pair, token.topic.into(), -1);
+                    *rows = pair;
+                }
+                for (group, rows) in rows.as_chunks().0[..groups].iter().enumerate() {
+                    weigh(&self.constants, self.beta, rows, running.add(group * height));
+                }
+                for (group, topics) in topics[..groups].iter_mut().enumerate() {
+                    *topics = pick(running.add(group * height), width, uniforms()).min(last_topic);
+                }
+                for ((token, &rows), &topic) in
+                    flight.iter_mut().zip(&rows).zip(cast_slice::<_, u32>(&topics))
+                {
+                    change(rows, topic as usize, 1);
+                    token.topic = topic as u16;
+                }
             }
-            size -= half;
         }
-        // Rounding can land on a padding lane.
-        places.map(|place| (place / 16 * 4 + place % 4).min(self.last_topic) as u16)
-    }
-}
-
-#[inline(always)]
-fn uniforms(random: &mut Stream) -> f32x4 {
-    let bits: u32x4 = cast([random.next_u64(), random.next_u64()]);
-    cast::<u32x4, i32x4>(bits >> 8u32).round_float() * f32x4::splat(1.0 / 16_777_216.0)
-}
-
-impl Cell<'_, DenseRows> {
-    #[inline(always)]
-    fn change(&mut self, token: Token, by: i32) {
-        *self.documents.count(token.document, token.topic) += by as f32;
-        *self.words.count(token.word, token.topic) += by as f32;
-        self.changes[token.topic as usize] += by;
     }
 }
 
 impl Kernel for Dense {
     type Rows = DenseRows;
-    type Scratch = Vec<[f32x4; 4]>;
+    type Scratch = Vec<Sums>;
 
     fn order(&self) -> Side {
         Side::Words
     }
 
+    /// Puts each flight's tokens next to each other.
+    fn arrange(&self, tokens: &mut [Token]) {
+        let (by_word, (gap, counts)) = (tokens.to_vec(), flights(tokens.len()));
+        let order =
+            counts.enumerate().flat_map(|(flight, count)| (0..count).map(move |at| flight + at * gap));
+        tokens.iter_mut().zip(order).for_each(|(token, from)| *token = by_word[from]);
+    }
+
     fn begin_stage(&mut self, priors: &Priors, totals: &[u32]) {
-        self.beta = priors.beta as f32;
-        self.last_topic = totals.len() - 1;
+        (self.beta, self.topics) = (priors.beta as f32, totals.len());
+        let lanes = |vector: usize, of: &dyn Fn(usize) -> f64| {
+            f32x4::from_array(
+                from_fn(|lane| vector * 4 + lane).map(|k| if k < totals.len() { of(k) as f32 } else { 0.0 }),
+            )
+        };
         self.constants.clear();
-        self.constants.extend(priors.alpha.chunks(4).zip(totals.chunks(4)).map(|(alpha, totals)| {
-            Constants {
-                alpha: f32x4::from_array(from_fn(|lane| alpha.get(lane).map_or(0.0, |&alpha| alpha as f32))),
-                inverse: f32x4::from_array(from_fn(|lane| {
-                    totals.get(lane).map_or(0.0, |&n| priors.inverse(n) as f32)
-                })),
-            }
+        self.constants.extend((0..totals.len().div_ceil(4)).map(|vector| Constants {
+            alpha: lanes(vector, &|topic| priors.alpha[topic]),
+            inverse: lanes(vector, &|topic| priors.inverse(totals[topic])),
         }));
     }
 
-    fn sample(&self, mut cell: Cell<DenseRows>, running: &mut Self::Scratch, mut random: Stream) {
-        if running.is_empty() {
-            *running = private_buffer([f32x4::ZERO; 4], self.constants.len());
-        }
-        let quarter = cell.tokens.len() / 4;
-        for first in 0..quarter {
-            let tokens: [Token; 4] = from_fn(|token| cell.tokens[first + token * quarter]);
-            tokens.into_iter().for_each(|token| cell.change(token, -1));
-            let documents = tokens.map(|token| cell.documents.row(token.document));
-            let words = tokens.map(|token| cell.words.row(token.word));
-            let topics = self.draw(documents, words, uniforms(&mut random), running);
-            for token in 0..4 {
-                cell.tokens[first + token * quarter].topic = topics[token];
-                cell.change(Token { topic: topics[token], ..tokens[token] }, 1);
-            }
-        }
-        for at in quarter * 4..cell.tokens.len() {
-            let token = cell.tokens[at];
-            cell.change(token, -1);
-            let (document, word) = (cell.documents.row(token.document), cell.words.row(token.word));
-            let [topic, ..] = self.draw([document; 4], [word; 4], uniforms(&mut random), running);
-            cell.tokens[at].topic = topic;
-            cell.change(Token { topic, ..token }, 1);
-        }
+    fn sample(&self, cell: Cell<DenseRows>, running: &mut Vec<Sums>, mut random: Stream) {
+        self.sample_with(cell, running, move || {
+            let bits: u32x4 = cast([random.next_u64(), random.next_u64()]);
+            cast::<u32x4, i32x4>(bits >> 8u32).round_float() * f32x4::splat(1.0 / 16_777_216.0)
+        });
     }
 }

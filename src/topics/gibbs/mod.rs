@@ -2,6 +2,7 @@
 
 mod band;
 mod dense;
+mod dense_draw;
 mod plain;
 mod schedule;
 mod sparse;

@@ -17,13 +17,38 @@ pub trait Rows: Send + Sync {
     fn read(&self, row: u32, entries: &mut Vec<Entry>);
 }
 
-/// All that one thread may write during a stage.
+/// All that one thread may write during a stage. Only the schedule makes one, and it has put each token
+/// through `Rows::add` of both tables and into `changes`, which panic on a row or a topic out of range.
 pub struct Cell<'a, R> {
     pub tokens: &'a mut [Token],
     pub documents: &'a mut R,
     pub words: &'a mut R,
     /// To the topic totals.
     pub changes: &'a mut [i32],
+    _checked: (),
+}
+
+#[cfg(test)]
+impl<'a, R: Rows> Cell<'a, R> {
+    /// Adds `tokens` to the tables.
+    pub fn adding(
+        tokens: &'a mut [Token],
+        documents: &'a mut R,
+        words: &'a mut R,
+        changes: &'a mut [i32],
+    ) -> Self {
+        for token in &*tokens {
+            documents.add(token.document, token.topic);
+            words.add(token.word, token.topic);
+            changes[token.topic as usize] += 1;
+        }
+        Self { tokens, documents, words, changes, _checked: () }
+    }
+
+    pub fn reborrow(&mut self) -> Cell<'_, R> {
+        let Self { tokens, documents, words, changes, .. } = self;
+        Cell { tokens, documents, words, changes, _checked: () }
+    }
 }
 
 pub trait Kernel: Send + Sync {
@@ -32,6 +57,8 @@ pub trait Kernel: Send + Sync {
 
     /// Whose tokens the kernel wants next to each other.
     fn order(&self) -> Side;
+    /// May change that order within a cell, once.
+    fn arrange(&self, _tokens: &mut [Token]) {}
     fn begin_stage(&mut self, priors: &Priors, totals: &[u32]);
     fn sample(&self, cell: Cell<Self::Rows>, scratch: &mut Self::Scratch, random: Stream);
 }
@@ -61,7 +88,8 @@ impl<K: Kernel> Scheduled<K> {
             |ids: &[u32], sizes: &[u32]| K::Rows::new(ids.iter().map(|&id| sizes[id as usize]), topics);
 
         let mut documents = exec::map(&by_document.members, |ids| {
-            let band = Band::new(corpus, assignments, ids, &by_word, kernel.order());
+            let mut band = Band::new(corpus, assignments, ids, &by_word, kernel.order());
+            (0..blocks).for_each(|block| kernel.arrange(band.cell_mut(block)));
             let (mut rows, mut changes) = (empty_rows(ids, &lengths), private_buffer(0, topics));
             for token in band.tokens() {
                 rows.add(token.document, token.topic);
@@ -102,7 +130,7 @@ impl<K: Kernel> Sampler for Scheduled<K> {
         let mut cells = Vec::with_capacity(blocks);
         for (block, (DocumentBlock { band, rows, changes, scratch }, words)) in pairs.enumerate() {
             let tokens = band.cell_mut((block + stage) % blocks);
-            cells.push((block, Cell { tokens, documents: rows, words, changes }, scratch));
+            cells.push((block, Cell { tokens, documents: rows, words, changes, _checked: () }, scratch));
         }
         // The largest go first, so that the threads reach the barrier together.
         cells.sort_unstable_by_key(|(_, cell, _)| !cell.tokens.len());

@@ -187,8 +187,9 @@ impl Kernel for Sparse {
         self.prior_mass = builder.append(weights, prior_table) as f32;
     }
 
+    #[inline(never)]
     fn sample(&self, cell: Cell<SparseRows>, scratch: &mut Spread, mut random: Stream) {
-        let Cell { tokens, documents, words, changes } = cell;
+        let Cell { tokens, documents, words, changes, .. } = cell;
         let constants = &self.constants[..];
         // On the stack, its fields share no cache line with another thread's.
         let mut outer = std::mem::take(scratch);

@@ -1,0 +1,114 @@
+//! Draws topics for four tokens from dense rows, with no branch on the data.
+//!
+//! Each lane keeps a running sum of its own topics' weights. A draw picks a lane, then a run of `RUN`
+//! vectors, then a place in the run; the last two by counting the sums that it has passed.
+
+use bytemuck::cast;
+use wide::{f32x4, i32x4};
+
+const RUN: usize = 5;
+
+/// Four topics' constants. Padding lanes hold 0, and so get no weight.
+#[derive(Clone, Copy)]
+pub struct Constants {
+    pub alpha: f32x4,
+    pub inverse: f32x4,
+}
+
+/// A token's document row and word row.
+pub type Pair = [*mut f32x4; 2];
+
+/// The running sums of four tokens, up to one vector of topics.
+pub type Sums = [f32x4; 4];
+
+/// Room for the sums of rows of `width` vectors: zeros, one for each vector, and infinities to end the last run.
+pub fn empty_sums(width: usize) -> impl ExactSizeIterator<Item = Sums> {
+    (0..width.next_multiple_of(RUN) + 1)
+        .map(|row| [f32x4::splat(if row == 0 { 0.0 } else { f32::INFINITY }); 4])
+}
+
+/// Extends `running[at]` over the next `N` vectors.
+///
+/// Inlined in a loop, every address would take an instruction of its own. The stores are needed anyway, and
+/// they also keep V8 from doing all the loads first and running out of registers.
+///
+/// # Safety
+/// The rows and `constants` must reach `at + N`, and `running` one further.
+#[inline(never)]
+unsafe fn extend<const N: usize>(
+    constants: *const Constants,
+    beta: f32,
+    rows: &[Pair; 4],
+    running: *mut Sums,
+    at: usize,
+) {
+    // SAFETY: as the caller promises.
+    unsafe {
+        let (constants, running, beta) = (constants.add(at), running.add(at), f32x4::splat(beta));
+        let rows = rows.map(|[document, word]| [document.add(at), word.add(at)]);
+        let mut sums = *running;
+        for step in 0..N {
+            let Constants { alpha, inverse } = *constants.add(step);
+            for (sum, [document, word]) in sums.iter_mut().zip(rows) {
+                *sum += (*document.add(step) + alpha) * (*word.add(step) + beta) * inverse;
+            }
+            *running.add(step + 1) = sums;
+        }
+    }
+}
+
+/// Fills in the running sums.
+///
+/// # Safety
+/// The rows must be as wide as `constants`, which is not empty, and `running` laid out by `empty_sums`.
+#[inline(always)]
+pub unsafe fn weigh(constants: &[Constants], beta: f32, rows: &[Pair; 4], running: *mut Sums) {
+    let (width, constants, mut at) = (constants.len(), constants.as_ptr(), 0);
+    // SAFETY: the steps add up to `width`.
+    unsafe {
+        while width - at > RUN {
+            extend::<RUN>(constants, beta, rows, running, at);
+            at += RUN;
+        }
+        match width - at {
+            1 => extend::<1>(constants, beta, rows, running, at),
+            2 => extend::<2>(constants, beta, rows, running, at),
+            3 => extend::<3>(constants, beta, rows, running, at),
+            4 => extend::<4>(constants, beta, rows, running, at),
+            _ => extend::<RUN>(constants, beta, rows, running, at),
+        }
+    }
+}
+
+/// The topic of each token at `uniforms`, which are in [0, 1). Rounding can give one past the last topic.
+///
+/// # Safety
+/// `running` must have been filled by `weigh`, for rows of `width` vectors.
+#[inline(always)]
+pub unsafe fn pick(running: *const Sums, width: usize, uniforms: f32x4) -> i32x4 {
+    const ROW: usize = size_of::<Sums>() / size_of::<f32>();
+    // SAFETY: `running` has a row for each vector, after its zeros.
+    let [first, second, third, fourth] = f32x4::transpose(unsafe { *running.add(width) });
+    let bounds = [first, first + second, first + second + third];
+    let target = uniforms * (bounds[2] + fourth);
+    let [a, b, c] = bounds.map(|bound| target.simd_ge(bound));
+    let rest = target - ((a & first) + (b & second) + (c & third));
+    let lanes = -(cast::<_, i32x4>(a) + cast::<_, i32x4>(b) + cast::<_, i32x4>(c));
+
+    // SAFETY: a lane is 0 to 3. `places` counts the ends of runs before the last one, so it starts a run.
+    unsafe {
+        let columns =
+            |offsets: i32x4| offsets.to_array().map(|offset| running.cast::<f32>().add(offset as usize));
+        let passed = |columns: [*const f32; 4], row: usize| {
+            cast::<_, i32x4>(f32x4::from_array(columns.map(|column| *column.add(row * ROW))).simd_le(rest))
+        };
+        let offsets = lanes + i32x4::from_array([0, 4, 8, 12]);
+        let (mut places, mut end) = (i32x4::ZERO, RUN);
+        while end < width {
+            places += passed(columns(offsets), end) & i32x4::splat(RUN as i32);
+            end += RUN;
+        }
+        let in_run = columns(offsets + (places << ROW.ilog2()));
+        ((1..RUN).fold(places, |places, row| places - passed(in_run, row)) << 2u32) + lanes
+    }
+}
