@@ -1,5 +1,7 @@
 //! Thin bindings: no logic. The training binaries export operations; the prediction binary exports models.
 
+#[cfg(feature = "bench")]
+mod bench_draws;
 #[cfg(feature = "train")]
 mod block;
 #[cfg(feature = "train")]

@@ -51,7 +51,7 @@ test("phrases join words that belong together, but not across punctuation", asyn
 });
 
 test("the frequency filters scale with the corpus, and can be set", async () => {
-  const docs = Array.from({ length: 600 }, (_, at) => `always rare${at} word${at % 20}`);
+  const docs = Array.from({ length: 600 }, (_, at) => `everyday rare${at} word${at % 20}`);
   const size = async (corpus, text) => (await trainTopics(corpus, { iterations: 1, text })).vocabulary.length;
   assert.equal(await size(docs.slice(0, 10)), 21);
   assert.equal(await size(docs), 20);

@@ -12,7 +12,7 @@ export const PLAIN_SPEC: TokenizerSpec = { version: WORD_RULE_VERSION, stopWords
 const MAX_WORD_LENGTH = 64;
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmr}\\p{sc=Mymr}";
-const ASCII_WORD = /[a-z\d_]{1,256}(?:'[a-z]{1,64}){0,2}/g;
+const ASCII_WORD = /[a-z\d_]{1,256}(?:'[a-z][a-z\d_]{0,63}){0,2}/g;
 let unicode: { word: RegExp; unspaced: RegExp } | undefined;
 
 /** Built on first use: large character classes would slow an edge function's start. */

@@ -75,10 +75,17 @@ export class Encoder {
   #length = 0;
   readonly #starts: Uint32Array<ArrayBuffer>;
   #documents = 0;
+  readonly #limit: number;
+  readonly #keep: "first" | "spaced";
+  /** The documents that were over the limit. */
+  cut = 0;
 
-  constructor(documents: number, tokens = 1024) {
+  /** Keeps at most `limit` tokens of a document: the first, or evenly spaced ones. */
+  constructor(documents: number, tokens: number, limit: number, keep: "first" | "spaced") {
     this.#starts = new Uint32Array(documents + 1);
     this.#words = new Uint32Array(tokens);
+    this.#limit = limit;
+    this.#keep = keep;
   }
 
   add(word: number, count = 1): void {
@@ -92,16 +99,16 @@ export class Encoder {
     while (this.#length < end) this.#words[this.#length++] = word;
   }
 
-  /** Keeps at most `limit` of the document's tokens, the first or evenly spaced ones. Says whether it cut any. */
-  endDocument(limit = Number.POSITIVE_INFINITY, keep: "first" | "spaced" = "first"): boolean {
+  endDocument(): void {
+    const limit = this.#limit;
     const start = this.#starts[this.#documents];
     const length = this.#length - start;
-    for (let at = 0; length > limit && keep === "spaced" && at < limit; at++) {
+    for (let at = 0; length > limit && this.#keep === "spaced" && at < limit; at++) {
       this.#words[start + at] = this.#words[start + Math.floor(((at + 0.5) * length) / limit)];
     }
     this.#length = start + Math.min(length, limit);
     this.#starts[++this.#documents] = this.#length;
-    return length > limit;
+    if (length > limit) this.cut++;
   }
 
   finish(): Encoded {
@@ -110,7 +117,7 @@ export class Encoder {
 }
 
 /** Checks every count, so that a matrix of too many tokens is refused before they are written out. */
-export async function countTokens(job: Job, matrix: Matrix): Promise<number> {
+async function countTokens(job: Job, matrix: Matrix): Promise<number> {
   let tokens = 0;
   await walk(job, matrix.shape[0], (row) => {
     eachCount(matrix, row, "word id", (_, count) => {
@@ -124,3 +131,20 @@ export async function countTokens(job: Job, matrix: Matrix): Promise<number> {
 
 export const rowWork = (matrix: Matrix, row: number): number =>
   matrix.format === "dense" ? matrix.shape[1] : Number(matrix.indptr[row + 1]) - Number(matrix.indptr[row]);
+
+export async function createEncoder(job: Job, corpus: Corpus, limit = MAX_CORPUS_TOKENS): Promise<Encoder> {
+  if (!isMatrix(corpus)) return new Encoder(corpus.length, 1024, limit, "first");
+  // Counts have no order, and their first tokens would be those of the lowest ids.
+  return new Encoder(corpus.shape[0], await countTokens(job, corpus), limit, "spaced");
+}
+
+/** `ids` gives the word of each column, if it has one. */
+export function encodeCounts(job: Job, matrix: Matrix, ids: (number | undefined)[], encoder: Encoder) {
+  return walk(job, matrix.shape[0], (row) => {
+    eachCount(matrix, row, "word id", (column, count) => {
+      if (ids[column] !== undefined) encoder.add(ids[column], count);
+    });
+    encoder.endDocument();
+    return [rowWork(matrix, row)];
+  });
+}

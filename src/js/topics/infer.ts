@@ -11,16 +11,14 @@ import {
   type Corpus,
   checkCorpus,
   columnNames,
-  countTokens,
+  createEncoder,
   documentCount,
-  type Encoded,
-  Encoder,
+  type Encoder,
+  encodeCounts,
   isMatrix,
   pieces,
-  rowWork,
   walk,
 } from "./corpus.js";
-import { eachCount } from "./counts.js";
 import { checkMixtureSize } from "./training.js";
 
 export interface Inferred {
@@ -41,22 +39,8 @@ function columnIds(matrix: Matrix, { vocabulary, reader }: TopicParts): (number 
   throw new CoppiceError("INVALID_DATA", message);
 }
 
-async function encodeMatrix(job: Job, matrix: Matrix, parts: TopicParts): Promise<Encoded> {
-  const ids = columnIds(matrix, parts);
-  const encoder = new Encoder(matrix.shape[0], await countTokens(job, matrix));
-  await walk(job, matrix.shape[0], (row) => {
-    eachCount(matrix, row, "word id", (column, count) => {
-      if (ids[column] !== undefined) encoder.add(ids[column], count);
-    });
-    encoder.endDocument();
-    return [rowWork(matrix, row)];
-  });
-  return encoder.finish();
-}
-
-async function encodeDocuments(job: Job, docs: ArrayLike<unknown>, { reader }: TopicParts): Promise<Encoded> {
-  const encoder = new Encoder(docs.length);
-  await walk(job, docs.length, function* (row) {
+function encodeDocuments(job: Job, docs: ArrayLike<unknown>, { reader }: TopicParts, encoder: Encoder) {
+  return walk(job, docs.length, function* (row) {
     const doc = checkDocument(docs[row], row);
     for (const piece of typeof doc === "string" ? pieces(doc) : [doc]) {
       for (const id of reader.read(piece, row)) encoder.add(id);
@@ -64,7 +48,6 @@ async function encodeDocuments(job: Job, docs: ArrayLike<unknown>, { reader }: T
     }
     encoder.endDocument();
   });
-  return encoder.finish();
 }
 
 /** The mixture of each document, as `model.infer` gives it, in workers. */
@@ -79,10 +62,10 @@ export async function inferTopics(
   checkCorpus(corpus);
   checkMixtureSize(documentCount(corpus), model.topics);
   return runJob(options, async (job) => {
-    const encoding = isMatrix(corpus)
-      ? encodeMatrix(job, corpus, parts)
-      : encodeDocuments(job, corpus, parts);
-    const [{ words, starts }, seed] = await Promise.all([encoding, job.seed()]);
+    const [encoder, seed] = await Promise.all([createEncoder(job, corpus), job.seed()]);
+    if (isMatrix(corpus)) await encodeCounts(job, corpus, columnIds(corpus, parts), encoder);
+    else await encodeDocuments(job, corpus, parts, encoder);
+    const { words, starts } = encoder.finish();
     const input = { corpus: { words, starts, vocabulary: parts.vocabulary.length }, section: parts.section };
     return job.call<Inferred>("infer_topics", { ...input, ...sweeps, seed }, [words.buffer, starts.buffer]);
   });

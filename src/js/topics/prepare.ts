@@ -5,7 +5,7 @@ import { MAX_CORPUS_TOKENS, MAX_DISTINCT_WORDS } from "../limits.js";
 import type { TopicHead, TopicParts } from "../model/topic-model.js";
 import { checkDocument, notText } from "../model/topic-reader.js";
 import type { Matrix } from "../tables/matrix.js";
-import { type Phrases, readDocument } from "../text/phrases.js";
+import { readDocument } from "../text/phrases.js";
 import { fold, PLAIN_SPEC } from "../text/tokenizer.js";
 import { type TextOptions, VocabularyBuilder } from "../text/vocabulary.js";
 import type { WordCounter } from "../text/word-counter.js";
@@ -13,10 +13,11 @@ import type { Job } from "../workers/job.js";
 import {
   type Corpus,
   columnNames,
-  countTokens,
+  createEncoder,
   documentCount,
   type Encoded,
-  Encoder,
+  type Encoder,
+  encodeCounts,
   isMatrix,
   pieces,
   rowWork,
@@ -24,7 +25,9 @@ import {
 } from "./corpus.js";
 import { checkDistinct, checkSize, eachCount } from "./counts.js";
 
-export interface Prepared extends Encoded, TopicHead {
+export type Prepared = Encoded & Head;
+
+interface Head extends TopicHead {
   /** The text options as resolved, if any filter ran. */
   text?: Record<string, unknown>;
 }
@@ -35,47 +38,48 @@ interface Settings {
   previous?: TopicParts;
 }
 
-/** A vocabulary, and where each word of the input is in it, or -1. */
-interface Words extends TopicHead {
-  places: Int32Array;
-  phrases?: Phrases;
-  text?: Record<string, unknown>;
-}
-
 const TOKENS_A_STEP = 1 << 15;
 
-/** Says whether any document was text. */
-async function countDocuments(job: Job, docs: ArrayLike<unknown>, counter: WordCounter, votes: boolean) {
-  let sawText = false;
-  const addToken = votes ? counter.addVotingWord : counter.addWord;
-  function addTokens(tokens: readonly string[], start: number, row: number): number {
-    const end = Math.min(tokens.length, start + TOKENS_A_STEP);
-    for (let at = start; at < end; at++) {
-      const token = tokens[at];
-      if (typeof token !== "string") throw notText(token, row);
-      if (token !== "") addToken(token, true);
-    }
-    return end - start;
+/** Gives the tokens to `add` in steps, and yields the size of each. */
+function* eachToken(tokens: readonly string[], row: number, add: (token: string) => void): Generator<number> {
+  for (let start = 0; start < tokens.length; start += TOKENS_A_STEP) yield addStep(tokens, start, row, add);
+}
+
+/** Kept out of the generator, where loops run slower. */
+function addStep(
+  tokens: readonly string[],
+  start: number,
+  row: number,
+  add: (token: string) => void,
+): number {
+  const end = Math.min(tokens.length, start + TOKENS_A_STEP);
+  for (let at = start; at < end; at++) {
+    const token = tokens[at];
+    if (typeof token !== "string") throw notText(token, row);
+    if (token.length > 0) add(token);
   }
-  await walk(job, docs.length, function* (row) {
+  return end - start;
+}
+
+function countDocuments(job: Job, docs: ArrayLike<unknown>, counter: WordCounter): Promise<void> {
+  const addToken = (token: string): void => counter.addVotingWord(token, true);
+  return walk(job, docs.length, function* (row) {
     const doc = checkDocument(docs[row], row);
-    if (typeof doc === "string") {
-      sawText ||= doc !== "";
+    if (typeof doc !== "string") yield* eachToken(doc, row, addToken);
+    else {
       for (const piece of pieces(doc)) {
         counter.addText(piece);
         yield piece.length;
       }
-    } else {
-      for (let start = 0; start < doc.length; start += TOKENS_A_STEP) yield addTokens(doc, start, row);
     }
     counter.endDocument();
     checkSize(counter.length, MAX_CORPUS_TOKENS, "tokens in the corpus");
     checkSize(counter.words.length, MAX_DISTINCT_WORDS, "distinct words");
   });
-  return sawText;
 }
 
-async function countMatrix(job: Job, matrix: Matrix, names: string[], counter: WordCounter): Promise<void> {
+async function countMatrix(job: Job, matrix: Matrix, counter: WordCounter): Promise<void> {
+  const names = columnNames(matrix);
   await walk(job, matrix.shape[0], (row) => {
     eachCount(matrix, row, "word id", (column, count) => {
       for (let token = 0; token < count; token++) counter.addVotingWord(names[column], false);
@@ -91,68 +95,95 @@ const EMPTIED_BY = {
   maxDocumentShare: "every word is in more of the documents than text.maxDocumentShare allows",
 };
 
-async function filterWords(job: Job, builder: VocabularyBuilder): Promise<Words> {
-  const { spec, vocabulary, places, phrases, resolved, emptiedBy } = await builder.finish(() =>
-    job.breathe(),
-  );
-  if (emptiedBy)
-    throw new CoppiceError("INVALID_DATA", `The filters left no words: ${EMPTIED_BY[emptiedBy]}.`);
-  return { tokenizer: spec, vocabulary, places, phrases, text: resolved };
-}
-
-const keepWords = (vocabulary: string[], previous?: TopicParts): Words => ({
-  tokenizer: previous?.tokenizer ?? PLAIN_SPEC,
-  vocabulary: vocabulary.slice(),
-  places: new Int32Array(vocabulary.length).map((_, place) => place),
-});
-
-/** The previous model's words keep their order, unless they have become stop words, and new ones follow. */
-function appendToPrevious(words: Words, previous: TopicParts): Words {
-  const stopWords = new Set(words.text ? words.tokenizer.stopWords : []);
-  const vocabulary = previous.vocabulary.filter((word) => !stopWords.has(fold(word)));
+/** Numbers words as they come, after those of a previous model. */
+function numberWords(first: readonly string[] = []) {
+  const vocabulary = first.slice();
   const ids = new Map(vocabulary.map((word, id) => [word, id]));
-  const moved = words.vocabulary.map((word) => ids.get(word) ?? vocabulary.push(word) - 1);
-  return { ...words, vocabulary, places: words.places.map((place) => (place < 0 ? -1 : moved[place])) };
+  function idOf(word: string): number {
+    let id = ids.get(word);
+    if (id === undefined) {
+      id = vocabulary.push(word) - 1;
+      checkSize(vocabulary.length, MAX_DISTINCT_WORDS, "distinct words");
+      ids.set(word, id);
+    }
+    return id;
+  }
+  return { vocabulary, idOf };
 }
 
-export async function prepareCorpus(job: Job, corpus: Corpus, settings: Settings): Promise<Prepared> {
-  const { text, previous, maxDocumentTokens } = settings;
+/** Tokens and counts that are taken as they are need only one pass. */
+async function readUnfiltered(
+  job: Job,
+  corpus: Corpus,
+  encoder: Encoder,
+  { previous }: Settings,
+): Promise<Head> {
+  const { vocabulary, idOf } = numberWords(previous?.vocabulary);
+  if (isMatrix(corpus)) {
+    await encodeCounts(job, corpus, columnNames(corpus).map(idOf), encoder);
+  } else {
+    const add = (token: string): void => encoder.add(idOf(token));
+    await walk(job, corpus.length, function* (row) {
+      const doc = checkDocument(corpus[row], row);
+      if (typeof doc !== "string") yield* eachToken(doc, row, add);
+      encoder.endDocument();
+    });
+  }
+  return { vocabulary, tokenizer: previous?.tokenizer ?? PLAIN_SPEC };
+}
+
+async function readFiltered(
+  job: Job,
+  corpus: Corpus,
+  encoder: Encoder,
+  { text, previous }: Settings,
+): Promise<Head> {
   const inherited = previous && { spec: previous.tokenizer, vocabulary: previous.vocabulary };
   const builder = new VocabularyBuilder("topics", text, inherited);
   const { counter } = builder;
-  let words: Words;
-  let tokens: number;
-  if (isMatrix(corpus)) {
-    const names = columnNames(corpus);
-    checkDistinct(names);
-    tokens = await countTokens(job, corpus);
-    if (text) await countMatrix(job, corpus, names, counter);
-    words = text ? await filterWords(job, builder) : keepWords(names, previous);
-  } else {
-    const sawText = await countDocuments(job, corpus, counter, text !== undefined);
-    tokens = counter.length;
-    words = sawText || text ? await filterWords(job, builder) : keepWords(counter.words, previous);
+  await (isMatrix(corpus) ? countMatrix(job, corpus, counter) : countDocuments(job, corpus, counter));
+  const kept = await builder.finish(() => job.breathe());
+  if (kept.emptiedBy) {
+    throw new CoppiceError("INVALID_DATA", `The filters left no words: ${EMPTIED_BY[kept.emptiedBy]}.`);
   }
-  if (tokens === 0) throw new CoppiceError("INVALID_DATA", "The corpus is empty: no document has a word.");
-  if (previous) words = appendToPrevious(words, previous);
 
-  const { places, phrases = new Map(), ...head } = words;
-  const encoder = new Encoder(documentCount(corpus), tokens);
+  const stopWords = new Set(kept.spec.stopWords);
+  const { vocabulary, idOf } = numberWords(previous?.vocabulary.filter((word) => !stopWords.has(fold(word))));
+  const ids = kept.places.slice();
+  const keptIds = kept.vocabulary.map(idOf);
+  for (let word = 0; word < ids.length; word++) if (ids[word] >= 0) ids[word] = keptIds[ids[word]];
   const stream = counter.stream();
-  const add = (word: number, count = 1): void => {
-    if (places[word] >= 0) encoder.add(places[word], count);
+  const add = (word: number): void => {
+    if (ids[word] >= 0) encoder.add(ids[word]);
   };
-  let cut = 0;
   await walk(job, documentCount(corpus), (row) => {
-    if (isMatrix(corpus) && !text) eachCount(corpus, row, "word id", add);
-    else readDocument(stream, row, phrases, add);
-    // Counts have no order, and their first tokens would be those of the lowest ids.
-    if (encoder.endDocument(maxDocumentTokens, isMatrix(corpus) ? "spaced" : "first")) cut++;
-    return [isMatrix(corpus) ? rowWork(corpus, row) : stream.starts[row + 1] - stream.starts[row]];
+    readDocument(stream, row, kept.phrases, add);
+    encoder.endDocument();
+    return [stream.starts[row + 1] - stream.starts[row]];
   });
-  if (cut > 0) {
-    const message = `${cut} of the documents had more than maxDocumentTokens (${maxDocumentTokens}) and were cut.`;
+  return { vocabulary, tokenizer: kept.spec, text: kept.resolved };
+}
+
+const hasText = (corpus: Corpus): boolean =>
+  !isMatrix(corpus) && Array.prototype.some.call(corpus, (doc) => typeof doc === "string" && doc !== "");
+
+export async function prepareCorpus(job: Job, corpus: Corpus, settings: Settings): Promise<Prepared> {
+  const { text, maxDocumentTokens } = settings;
+  if (isMatrix(corpus)) checkDistinct(corpus.names ?? []);
+  const encoder = await createEncoder(job, corpus, maxDocumentTokens);
+  const head = await (text || hasText(corpus) ? readFiltered : readUnfiltered)(
+    job,
+    corpus,
+    encoder,
+    settings,
+  );
+  const encoded = encoder.finish();
+  if (encoded.words.length === 0) {
+    throw new CoppiceError("INVALID_DATA", "The corpus is empty: no document has a word.");
+  }
+  if (encoder.cut > 0) {
+    const message = `${encoder.cut} of the documents had more than maxDocumentTokens (${maxDocumentTokens}) and were cut.`;
     job.warn({ code: "DOCUMENTS_CUT", message });
   }
-  return { ...encoder.finish(), ...head };
+  return { ...encoded, ...head };
 }
