@@ -57,6 +57,22 @@ function* problems(smoke) {
   yield [sparse, fromMatrices(readSparse(sparse))];
 }
 
+/**
+ * A peer that took over twice as long as another cannot set the ratio, so it is not run again.
+ * @param {(learner: string) => Promise<Fit>} fit
+ */
+function peerRuns(fit) {
+  /** @type {Record<string, Fit>} */
+  const latest = {};
+  /** @param {string} learner */
+  async function run(learner) {
+    const beaten = Object.values(latest).some(({ seconds }) => 2 * seconds < latest[learner]?.seconds);
+    if (!beaten) latest[learner] = await fit(learner);
+    return latest[learner];
+  }
+  return Object.fromEntries(Object.entries(PEERS).map(([peer, learner]) => [peer, () => run(learner)]));
+}
+
 /** @param {boolean} smoke */
 async function runRaces(smoke) {
   const matched = { ...MATCHED, rounds: smoke ? 5 : MATCHED.rounds };
@@ -75,9 +91,7 @@ async function runRaces(smoke) {
           Node: () => fitInNode(problem, { ...matched, threads }),
           Chromium: () => fitInPage(page, problem, { ...matched, threads }),
         };
-        for (const [peer, learner] of Object.entries(PEERS)) {
-          contestants[peer] = () => held.fit(learner, { threads, matched });
-        }
+        Object.assign(contestants, peerRuns((learner) => held.fit(learner, { threads, matched })));
         if (threads === 2 && inputBytes) {
           contestants[MANY_THREADS] = () => fitInNode(problem, { ...matched, threads: 8 });
         }
@@ -100,7 +114,8 @@ const fastestPeer = ({ fits }) => Object.keys(PEERS).sort((a, b) => fits[a].seco
 const againstNative = (races, browser) => ({
   title: "Boosted trees against the native libraries",
   method:
-    "100 rounds of 31 leaves at rate 0.1, 255 bins, 20 rows a leaf; interleaved, the best of three. " +
+    "100 rounds of 31 leaves at rate 0.1, 255 bins, 20 rows a leaf; interleaved, the best of three " +
+    "(a peer over twice as slow as another is not repeated). " +
     "Each cell has seconds, then test loss. All times include binning from data in memory. " +
     "Ours also include reading text categories, which the peers are given as codes. " +
     `The ratios are our time over the fastest peer's. Chromium is ${browser}.`,

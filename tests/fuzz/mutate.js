@@ -91,7 +91,7 @@ export function mutateBytes(original, dice) {
   const room = (width) => Math.min(at, bytes.length - width);
   const span = 1 + dice.below(dice.pick([4, 16, 256]));
   const from = dice.below(bytes.length);
-  switch (dice.below(12)) {
+  switch (dice.below(13)) {
     case 0:
     case 1:
       bytes[at] ^= 1 << dice.below(8);
@@ -105,10 +105,15 @@ export function mutateBytes(original, dice) {
     case 4:
       bytes.writeUInt32LE(dice.pick(INTEGERS) >>> 0, room(4));
       return bytes;
-    case 5: {
+    case 5:
+    case 11: {
       const counts = smallIntegerOffsets(bytes);
       const offset = counts.length > 0 ? dice.pick(counts) : room(4);
-      bytes.writeUInt32LE(mutateNumber(bytes.readUInt32LE(offset), dice) >>> 0, offset);
+      const before = bytes.readUInt32LE(offset);
+      const after = mutateNumber(before, dice) >>> 0;
+      // A count that is stored twice is only believed if it changes everywhere.
+      const twins = dice.chance(0.5) ? counts.filter((other) => bytes.readUInt32LE(other) === before) : [];
+      for (const place of [offset, ...twins]) bytes.writeUInt32LE(after, place);
       return bytes;
     }
     case 6:
@@ -183,6 +188,10 @@ export function mutateText(text, dice, words = WORDS) {
       () => replaceOne(line, /./g, dice, (found) => found.repeat(dice.pick([0, 2, 20, 5000]))),
       () => mutateList(line.split(" "), dice).join(" "),
     ])();
+  if (dice.chance(0.05)) {
+    const number = dice.pick(text.match(/\b\d{1,9}\b/g) ?? ["0"]);
+    return text.replace(new RegExp(`\\b${number}\\b`, "g"), mutateNumber(+number, dice));
+  }
   const lines = text.split("\n");
   if (dice.chance(0.15)) return mutateList(lines, dice).join("\n");
   const at = dice.below(Math.min(lines.length, dice.chance(0.25) ? 12 : Infinity));

@@ -45,6 +45,12 @@ async function modelWithColumns(columns) {
   return putTogether(file);
 }
 
+// This also starts the workers, so that no refusal is charged for them.
+const wideTopics = await trainTopics([["a"], ...new Array(LIMITS.MAX_MIXTURE_CELLS / 10_000).fill([])], {
+  topics: 10_000,
+  iterations: 1,
+});
+
 /** Whether input is past these shows only once that much has been read, which takes too long for a test. */
 export const COUNTED_WHILE_READING = ["MAX_CSV_ROWS", "MAX_CSV_CELLS", "MAX_FEATURES"];
 
@@ -76,12 +82,7 @@ export const OVERSIZED = {
   MAX_CORPUS_DOCUMENTS: [(length) => trainTopics({ length }), (documents) => readUci(`${documents}\n1\n0\n`)],
   MAX_CORPUS_TOKENS: [(tokens) => trainTopics({ format: "dense", values: [tokens], shape: [1, 1] })],
   MAX_DISTINCT_WORDS: [(words) => trainTopics(emptyCsr(1, words)), (words) => readLdaC(`1 ${words - 1}:1`)],
-  MAX_MIXTURE_CELLS: [
-    async (cells) => {
-      const documents = Array.from({ length: Math.ceil(cells / 10_000) }, (_, at) => (at === 0 ? ["a"] : []));
-      (await trainTopics(documents, { topics: 10_000, iterations: 1 })).training.mixtures();
-    },
-  ],
+  MAX_MIXTURE_CELLS: [() => wideTopics.training.mixtures()],
 
   MAX_MODEL_COLUMNS: [
     async (columns) => loadModel(await modelWithColumns(columns)),

@@ -1,10 +1,6 @@
 // Makes every oversized call, and prints how each ended and what it cost. limits.test.js caps this process's heap.
 
-import { trainForest } from "coppice";
 import { LIMITS, OVERSIZED } from "./oversized.js";
-
-// The workers start now, so that no refusal is charged for them.
-await trainForest({ x: [1, 2, 3], y: [1, 2, 4] }, { target: "y", trees: 1 });
 
 for (const [limit, calls] of Object.entries(OVERSIZED)) {
   for (const call of calls) {
