@@ -91,7 +91,10 @@ async function runRaces(smoke) {
           Node: () => fitInNode(problem, { ...matched, threads }),
           Chromium: () => fitInPage(page, problem, { ...matched, threads }),
         };
-        Object.assign(contestants, peerRuns((learner) => held.fit(learner, { threads, matched })));
+        Object.assign(
+          contestants,
+          peerRuns((learner) => held.fit(learner, { threads, matched })),
+        );
         if (threads === 2 && inputBytes) {
           contestants[MANY_THREADS] = () => fitInNode(problem, { ...matched, threads: 8 });
         }

@@ -2,7 +2,7 @@
 // so that a change reaches the code behind those checks.
 
 import { crc32 } from "node:zlib";
-import { mutateBytes, mutateJson } from "./mutate.js";
+import { mutateBytes, mutateJson, toJsonBytes } from "./mutate.js";
 
 const HEADER_BYTES = 16;
 const HEAD_WORDS = [
@@ -49,7 +49,7 @@ export function mutateFile(files, dice) {
     Object.assign(sections.find(({ tag }) => tag === stranger.tag) ?? section, stranger);
   } else if (["HEAD", "DHED", "meta"].includes(section.tag) && dice.chance(0.9)) {
     const json = dice.repeat(JSON.parse(section.body), (value) => mutateJson(value, dice, HEAD_WORDS));
-    section.body = Buffer.from(JSON.stringify(json));
+    section.body = toJsonBytes(json);
   } else {
     section.body = dice.repeat(section.body, (body) => mutateBytes(body, dice));
   }

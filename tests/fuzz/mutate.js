@@ -198,6 +198,12 @@ export function mutateText(text, dice, words = WORDS) {
   return lines.with(at, changeLine(lines[at])).join("\n");
 }
 
+/** Stands for nesting that is too deep for `JSON.stringify`, until `toJsonBytes`. */
+const DEEP = "(deep)";
+
+export const toJsonBytes = (value) =>
+  Buffer.from(JSON.stringify(value).replaceAll(`"${DEEP}"`, "[".repeat(20_000) + "]".repeat(20_000)));
+
 const isContainer = (value) => typeof value === "object" && value !== null;
 
 /** Changes one place, found by a walk from the top, so that long arrays do not crowd out single settings. */
@@ -216,6 +222,7 @@ export function mutateJson(value, dice, words = WORDS) {
       [],
       {},
       [value],
+      DEEP,
       { length: 1e9 },
       { toString: 1 },
       dice.pick(INTEGERS),
@@ -224,7 +231,8 @@ export function mutateJson(value, dice, words = WORDS) {
   }
   if (Array.isArray(value)) return mutateList(value, dice);
   if (isContainer(value)) {
-    if (dice.chance(0.3)) return { ...value, [dice.pick(words)]: dice.pick([true, [], dice.pick(words)]) };
+    if (dice.chance(0.3))
+      return { ...value, [dice.pick(words)]: dice.pick([true, [], DEEP, dice.pick(words)]) };
     return Object.fromEntries(entries.toSpliced(dice.below(entries.length), 1));
   }
   if (typeof value === "number") return mutateNumber(value, dice);

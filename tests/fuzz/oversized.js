@@ -15,6 +15,7 @@ export const LIMITS = await import(`data:text/javascript,${encodeURIComponent(co
 const TABLE = { x: [1, 2, 3, 4], y: [1, 2, 3, 5] };
 const boost = (options, table = TABLE) => trainBoostedTrees(table, { target: "y", ...options });
 const count = (length) => Float64Array.from({ length }, (_, at) => at);
+const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 /** Its pages are never touched, so it takes no memory. */
 const zeros = (length) => new Uint8Array(length);
 const emptyCsr = (rows, columns) => ({
@@ -90,6 +91,14 @@ export const OVERSIZED = {
     (columns) => readLibsvm(`1 ${columns}:1`),
   ],
   MAX_MODEL_OUTPUTS: [(outputs) => importModel(xgboostWith({ num_class: outputs }))],
+  MAX_METADATA_DEPTH: [
+    (depth) => wideTopics.save({ metadata: JSON.parse(nested(depth)) }),
+    (depth) => {
+      const file = takeApart(wideTopics.save());
+      file.sections.push({ tag: "meta", body: Buffer.from(nested(depth)) });
+      return loadModel(putTogether(file));
+    },
+  ],
   MAX_IMPORT_BYTES: [(bytes) => importModel(zeros(bytes)), (bytes) => readLibsvm(zeros(bytes))],
   MAX_IMPORT_DEPTH: [(depth) => importModel(Buffer.from("{i\x01a".repeat(depth)))],
 

@@ -30,10 +30,12 @@ export async function fuzz(name, { first = 0, cases = Infinity, seconds = Infini
       stdio: ["ignore", "inherit", "pipe", "pipe"],
     });
     const ended = Promise.all([once(child, "close"), text(child.stderr)]);
-    const watchdog = setTimeout(() => child.kill("SIGKILL"), HANG_MILLISECONDS);
+    // A target trains its sound files before the first case.
+    let watchdog = setTimeout(() => child.kill("SIGKILL"), 4 * HANG_MILLISECONDS);
     let index;
     for await (const line of createInterface({ input: child.stdio[3] })) {
-      watchdog.refresh();
+      clearTimeout(watchdog);
+      watchdog = setTimeout(() => child.kill("SIGKILL"), HANG_MILLISECONDS);
       const message = JSON.parse(line);
       if ("started" in message) [index, result.cases] = [message.started, result.cases + 1];
       else if ("opened" in message) result.opened++;

@@ -1,5 +1,5 @@
 import { importModel } from "coppice/interop";
-import { mutateBytes, mutateJson } from "../mutate.js";
+import { mutateBytes, mutateJson, toJsonBytes } from "../mutate.js";
 import { samples } from "../seeds.js";
 
 const [texts, binaries] = [samples(".xgboost"), samples(".ubj")];
@@ -14,7 +14,7 @@ export function generate(dice) {
     return dice.repeat(dice.pick([...binaries, texts[0]]), (bytes) => mutateBytes(bytes, dice));
   const document = dice.pick(documents);
   const learner = dice.repeat(document.learner, (value) => mutateJson(value, dice, WORDS));
-  return Buffer.from(JSON.stringify({ ...document, learner }));
+  return toJsonBytes({ ...document, learner });
 }
 
 export const open = (bytes, dice) => importModel(bytes, { iterations: dice.pick(["all", "best"]) });
