@@ -21,7 +21,11 @@ export function checkFile(holds: unknown, problem: string): asserts holds {
   if (!holds) throw new CoppiceError("INVALID_MODEL", `The model cannot be used: ${problem}.`);
 }
 
-function parseJson(text: string): unknown {
+/** Whatever is read here can be written again: `JSON.stringify` recurses. */
+export function parseJson(text: string): unknown {
+  if (nestsTooDeep(text)) {
+    throw new CoppiceError("LIMIT_EXCEEDED", `The file nests deeper than ${MAX_METADATA_DEPTH} levels.`);
+  }
   try {
     return JSON.parse(text);
   } catch {
@@ -65,11 +69,6 @@ function nestsTooDeep(json: string): boolean {
   return depth > MAX_METADATA_DEPTH;
 }
 
-function parseMetadata(json: string): unknown {
-  if (!nestsTooDeep(json)) return parseJson(json);
-  throw new CoppiceError("LIMIT_EXCEEDED", `The metadata nests deeper than ${MAX_METADATA_DEPTH} levels.`);
-}
-
 const SAVE_RULES = {
   metadata: rule(`JSON data up to ${MAX_METADATA_DEPTH} levels deep, with no cycle or bigint`, (value) => {
     try {
@@ -85,7 +84,7 @@ const SAVE_RULES = {
 export function modelMembers(file: ModelFile, report?: Report): Model {
   return {
     ...(report && { report }),
-    metadata: file.metadata && parseMetadata(file.metadata),
+    metadata: file.metadata && parseJson(file.metadata),
     save(options) {
       checkOptions("save", options, SAVE_RULES);
       return writeFile({ ...file, metadata: JSON.stringify(options?.metadata) ?? file.metadata });

@@ -53,7 +53,7 @@ function checkColumn(column: unknown): SchemaColumn {
       "a column is malformed",
     );
     checkKnown(tokenizer?.version === WORD_RULE_VERSION);
-  }
+  } else checkFile(vocabulary === undefined && tokenizer === undefined, "a column is malformed");
   return column as SchemaColumn;
 }
 

@@ -1,4 +1,5 @@
 import { CoppiceError } from "../errors.js";
+import { parseJson } from "../model/file.js";
 import { readSource } from "../model/source.js";
 import { readHead, writeHead } from "../model/tree-head.js";
 import { isRecord } from "../options.js";
@@ -66,7 +67,7 @@ function encodeHead({ schema, ...rest }: DatasetHead): Uint8Array {
 /** The checksum shows that a file is as it was written, not that we wrote it. */
 function decodeHead({ head: bytes, features, target, hasGroups }: Opened): DatasetHead {
   try {
-    const json = JSON.parse(new TextDecoder().decode(bytes));
+    const json = parseJson(new TextDecoder().decode(bytes)) as DatasetHead & { model: unknown };
     const head: DatasetHead = { ...json, schema: readHead(json.model).schema };
     const { columns, task, classes, imported } = head.schema;
     const isClass = (value: number): boolean =>
