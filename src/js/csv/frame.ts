@@ -8,6 +8,19 @@ export interface TypedColumn {
   cells: Float64Array | (string | Date | null)[];
 }
 
+// Two loops, so that each sees one kind of array and numbers are never boxed.
+function takeNumbers(cells: Float64Array, rows: Uint32Array): Float64Array {
+  const taken = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) taken[i] = cells[rows[i]];
+  return taken;
+}
+
+function takeOthers<T>(cells: T[], rows: Uint32Array): T[] {
+  const taken = new Array<T>(rows.length);
+  for (let i = 0; i < rows.length; i++) taken[i] = cells[rows[i]];
+  return taken;
+}
+
 export class ColumnFrame implements Frame {
   readonly types: Frame["types"];
   readonly #columns: Map<string, TypedColumn>;
@@ -39,11 +52,14 @@ export class ColumnFrame implements Frame {
       throw new CoppiceError("INVALID_DATA", `take needs an array of row numbers, not ${show(rows)}.`);
     }
     const { length } = rows;
-    for (let i = 0; i < length; i++) this.#checked(rows[i]);
+    const indices = new Uint32Array(length);
+    for (let i = 0; i < length; i++) indices[i] = this.#checked(rows[i]);
     const columns = Array.from(this.#columns.values(), (column) => {
-      const cells = column.type === "number" ? new Float64Array(length) : new Array(length);
-      for (let i = 0; i < length; i++) cells[i] = column.cells[rows[i]];
-      return { ...column, cells };
+      const { cells } = column;
+      return {
+        ...column,
+        cells: cells instanceof Float64Array ? takeNumbers(cells, indices) : takeOthers(cells, indices),
+      };
     });
     return new ColumnFrame(columns, length, this.warnings);
   }

@@ -63,6 +63,10 @@ export function topicJourneys() {
     );
     await inspect("try-text");
 
+    await page.reload();
+    await see(card("Topic map"));
+    await page.getByRole("button", { name: "Topic 3: Mine" }).click();
+    assert.deepEqual(await bars(card("Topic 3")), frequent);
     await go("#model=last");
     await see(page.locator(".model-only").getByRole("button", { name: "Topic 3: Mine" }));
   });

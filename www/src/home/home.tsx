@@ -8,13 +8,20 @@ import { Woodland } from "./woodland.js";
 
 const open = (files: File[]): void => withActions((actions) => actions.openFiles(files));
 
+/** After a failure or a cancel the address is already the link's, and following it would do nothing. */
+function retry({ currentTarget }: { currentTarget: HTMLAnchorElement }): void {
+  if (currentTarget.hash === location.hash) withActions((actions) => actions.openAddress());
+}
+
 function LastModel({ name }: { name: string }) {
   return (
     <p class="last-model">
       <span>
         This browser has kept your last model, from <strong>{name}</strong>.
       </span>
-      <a href="#model=last">Open it</a>
+      <a href="#model=last" onClick={retry}>
+        Open it
+      </a>
       <button
         type="button"
         class="link"
@@ -57,11 +64,13 @@ export function Home({ kept }: { kept?: string }) {
         <ul class="samples">
           {SAMPLES.map(({ id, kind, question, title, size, credit }) => (
             <li key={id}>
-              <a href={`#sample=${id}`}>
+              <a href={`#sample=${id}`} onClick={retry}>
                 <span class="kind">{kind}</span>
                 <span class="question">{question}</span>
                 <span class="note">
-                  {title} · {size}
+                  {title}
+                  <br />
+                  {size}
                 </span>
               </a>
               <small>{credit}</small>

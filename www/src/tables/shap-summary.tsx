@@ -10,7 +10,7 @@ import { ask } from "./ask.js";
 import { useClass } from "./class-picker.js";
 import { effectUnit } from "./units.js";
 
-const ROWS = 200;
+const ROWS = 150;
 const FEWEST_ROWS = 30;
 const PATIENCE_MS = 4000;
 const FEATURES = 10;

@@ -59,7 +59,8 @@ export async function split(frame: Frame, { target, task }: Settings): Promise<S
   }
   await pause();
   const heldOut = frame.take(heldOutRows);
-  const trainingRows = new Uint32Array(frame.length).map((_, row) => row).filter((row) => !held[row]);
+  const trainingRows = new Uint32Array(frame.length - heldOutRows.length);
+  for (let row = 0, at = 0; row < frame.length; row++) if (!held[row]) trainingRows[at++] = row;
   await pause();
   return { training: frame.take(trainingRows), heldOut, heldOutRows };
 }

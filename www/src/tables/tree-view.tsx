@@ -56,14 +56,15 @@ function Branch({
           <small>weight {count(node.cover)}</small>
         </div>
       )}
-      {isSplit && !isOpen && (
+      {isSplit && levels <= 0 && (
         <button
           type="button"
           class="chip"
-          aria-label={`Open the branches of ${node.feature}`}
-          onClick={() => setOpened(true)}
+          aria-label={`Branches of ${node.feature}`}
+          aria-expanded={opened}
+          onClick={() => setOpened(!opened)}
         >
-          +
+          {opened ? "−" : "+"}
         </button>
       )}
       {isOpen && (

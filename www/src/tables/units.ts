@@ -2,7 +2,10 @@ import type { Label, TreeModel } from "coppice";
 
 /** What an effect is measured in: a margin, which is the target itself only where the loss has no link. */
 export function effectUnit(model: TreeModel, label?: Label): string {
-  if (label !== undefined) return `the ${model.classes?.length === 2 ? "log-odds" : "score"} of “${label}”`;
+  if (label !== undefined) {
+    const outcome = typeof label === "string" ? `“${label}”` : `${model.target ?? "class"} = ${label}`;
+    return `the ${model.classes?.length === 2 ? "log-odds" : "score"} of ${outcome}`;
+  }
   const blank = model.features.map(() => null);
   return model.margins(blank)[0] === model.predict(blank)
     ? (model.target ?? "the prediction")

@@ -1,5 +1,5 @@
 import type { Column, ColumnType } from "coppice/csv";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { cellText, clip, count, isMissing, plural } from "../format.js";
 import { AS_DOCUMENTS } from "../intake/files.js";
 import { changeType } from "../intake/open.js";
@@ -7,6 +7,8 @@ import { COLUMN_TYPES, type Settings } from "../settings.js";
 import { changeSettings, type Data } from "../store.js";
 import { Select } from "../ui/fields.js";
 import { Card, CellTable, Scroller, Warnings } from "../ui/parts.js";
+import { useAsync } from "../ui/use-async.js";
+import { pause } from "../work.js";
 import { Reading } from "./reading.js";
 
 const COLUMNS_A_PAGE = 50;
@@ -41,7 +43,9 @@ function ColumnRow({
   name: string;
   type: ColumnType;
 }) {
-  const { missing, values } = useMemo(() => profile(data.frame.column(name), type), [data.frame, name]);
+  // Each column in a task of its own, since a long table has many cells.
+  const { value } = useAsync(() => pause().then(() => profile(data.frame.column(name), type)), [data.frame]);
+  const { missing = 0, values = "" } = value ?? {};
   const { mode, target, text, exclude } = settings;
   const chosen = name === (mode === "trees" ? target : text);
   const used = !exclude.includes(name);

@@ -44,7 +44,7 @@ function describe(result: Result): string {
   if (result.kind === "topics")
     return `${plural(result.model.topics, "topic")} over ${plural(result.model.vocabulary.length, "word")}`;
   const { kind, treeCount, target, features } = result.model;
-  return `${LEARNERS[kind].name} for ${target ?? "an unnamed target"}: ${plural(treeCount, "tree")} on ${plural(features.length, "column")}`;
+  return `${LEARNERS[kind].name}${target === undefined ? "" : ` for ${target}`}: ${plural(treeCount, "tree")} on ${plural(features.length, "column")}`;
 }
 
 export function Workspace(state: State) {
@@ -72,6 +72,9 @@ export function Workspace(state: State) {
             ? `${plural(data.frame.length, "row")} · ${plural(data.frame.types.length, "column")}`
             : result && describe(result)}
           {data?.sample && ` · ${data.sample.credit}`}
+        </p>
+        <p class="unseen" role="status">
+          {data && result && `Ready. ${describe(result)}.`}
         </p>
       </header>
       {data && <Setup key={data.name} data={data} settings={settings} disabled={Boolean(busy)} />}
