@@ -19,9 +19,9 @@ function LastModel({ name }: { name: string }) {
       <span>
         This browser has kept your last model, from <strong>{name}</strong>.
       </span>
-      <a href="#model=last" onClick={retry}>
+      <button type="button" class="link" onClick={() => withActions((actions) => actions.openKept())}>
         Open it
-      </a>
+      </button>
       <button
         type="button"
         class="link"

@@ -126,9 +126,15 @@ export async function openAddress(): Promise<void> {
   const query = new URLSearchParams(location.hash.slice(1));
   const sample = SAMPLES.find(({ id }) => id === query.get("sample"));
   if (sample) return openSample(sample, fromAddress(query, sampleSettings(sample)));
-  return work("Opening your last model", "There is nothing to open at this address", async ({ signal }) => {
-    const kept = query.has("model") ? await readKept() : undefined;
-    if (!kept) throw new Error("Pick a sample, or open a file of your own.");
+  if (query.has("model")) return openKept();
+  const message = "Pick one of the samples, or open a file of your own.";
+  update({ problem: { title: "There is no such sample", message, choices: [] } });
+}
+
+export function openKept(): Promise<void> {
+  return work("Opening your last model", "There is nothing to open", async ({ signal }) => {
+    const kept = await readKept();
+    if (!kept) throw new Error("This browser has kept no model. Pick a sample, or open a file of your own.");
     const model = await loadModel(kept.bytes);
     signal.throwIfAborted();
     update({ data: undefined });
