@@ -137,6 +137,15 @@ test("wrong run options are refused by name", async () => {
   }
 });
 
+test("a panic rejects with its text, and the next job works", async () => {
+  await restartWith(FAULTS.panic);
+  for (const threads of [1, 2]) {
+    await assert.rejects(train({ threads }), { code: "WORKER_FAILED", message: /panicked at src\/.*\.rs/ });
+  }
+  await restartWith(FAULTS.none);
+  assert.equal((await train()).treeCount, 5);
+});
+
 test("a failed allocation is OUT_OF_MEMORY, and the next job works", async () => {
   const large = makeTable(300_000);
   for (const pages of [90, 130, 180]) {

@@ -25,6 +25,13 @@ function limitMemory(_port, { pages, refuse }) {
   });
 }
 
+/** Runs in a worker. Gives the engine features that do not exist, which the package itself never does. */
+function misnumberFeatures(port) {
+  port.addEventListener("message", ({ data }) => {
+    if (data.operation === "bin_block") data.input.block.matrices[0].features.fill(1e6);
+  });
+}
+
 const script = (action, setting) =>
   `(${action})(globalThis.importScripts ? self : require("node:worker_threads").parentPort, ${JSON.stringify(setting)});`;
 
@@ -32,6 +39,7 @@ export const FAULTS = {
   none: "",
   trap: script(trapInWasm, false),
   trapInPool: script(trapInWasm, true),
+  panic: script(misnumberFeatures),
   failedAllocation: (pages) => script(limitMemory, { pages }),
   refusedMemory: (pages) => script(limitMemory, { pages, refuse: true }),
 };
