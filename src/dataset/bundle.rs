@@ -30,9 +30,13 @@ struct Group<'a> {
 
 /// Groups of two or more features, in each of which at most `budget` values are lost to conflicts.
 pub fn find(mut candidates: Vec<Candidate>, rows: usize, budget: usize) -> Vec<Vec<usize>> {
+    // Features of one bin need no codes, so any number of them share a column that holds nothing.
+    let constant: Vec<usize> =
+        candidates.iter().filter(|one| one.codes == 0).map(|one| one.feature).collect();
+    let constant = (constant.len() >= 2).then_some(constant);
     candidates.retain(|candidate| candidate.codes < MAX_CODES / 2 && candidate.off_default > 0);
     if candidates.len() < 2 {
-        return Vec::new();
+        return constant.into_iter().collect();
     }
     let given: Vec<&Candidate> = candidates.iter().collect();
     let mut densest_first = given.clone();
@@ -46,6 +50,7 @@ pub fn find(mut candidates: Vec<Candidate>, rows: usize, budget: usize) -> Vec<V
         .into_iter()
         .filter(worthwhile)
         .map(|group| group.members.iter().map(|m| m.feature).collect())
+        .chain(constant)
         .collect()
 }
 

@@ -210,3 +210,13 @@ test("options that do not suit a dataset are refused", async () => {
   await refused(trainBoostedTrees(dataset, { loss: "log" }), "INVALID_OPTION", /is for classification/);
   await refused(trainBoostedTrees(dataset, { loss: "poisson" }), "INVALID_DATA", /negative/, { column: "y" });
 });
+
+test("constant columns share one stored column, also once saved", async () => {
+  const table = rows.map((row) => ({ zero: 0, ...row, seven: 7, same: "a" }));
+  const dataset = await loadDataset((await prepareDataset(table, target)).save());
+  assert.deepEqual(dataset.columns[0].features, ["zero", "seven", "same"]);
+  assertSameBytes(
+    await trainBoostedTrees(dataset, QUICK),
+    await trainBoostedTrees(table, { ...target, ...QUICK, bundle: false }),
+  );
+});
