@@ -14,6 +14,8 @@ pub mod dataset;
 #[cfg(feature = "train")]
 pub mod exec;
 #[cfg(feature = "train")]
+mod sort;
+#[cfg(feature = "train")]
 pub mod trees;
 
 #[cfg(feature = "train")]

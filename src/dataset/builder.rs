@@ -10,6 +10,7 @@ use super::{Dataset, Feature, Labels, Place};
 use crate::block::Block;
 use crate::error::Result;
 use crate::exec::memory;
+use crate::sort::{sorted, sorted_by};
 use std::sync::Arc;
 
 /// What a feature costs before it holds a value, across its cuts, column and bookkeeping.
@@ -94,7 +95,7 @@ impl Builder {
         let mut bundled = vec![false; binned.len()];
         groups.iter().flatten().for_each(|&feature| bundled[feature] = true);
         groups.extend((0..binned.len()).filter(|&feature| !bundled[feature]).map(|feature| vec![feature]));
-        groups.sort_by_key(|group| group[0]);
+        let groups = sorted_by(groups, |group| group[0] as u64);
 
         let mut features: Vec<Feature> = binned.iter().map(|binned| binned.feature).collect();
         for (column, group) in (0..).zip(&groups) {
@@ -159,15 +160,14 @@ fn store(mut members: Vec<(Feature, Binned)>, rows: usize, storage: Storage, spa
     }
     let mut entries = Vec::new();
     for (feature, binned) in &members {
-        binned
-            .column
-            .each_other_than(feature.default_bin, |row, bin| entries.push((row, feature.code_of(bin))));
+        let entry = |row: u32, bin: u16| u64::from(row) << 16 | u64::from(feature.code_of(bin));
+ binned.column.each_other_than(feature.default_bin, |row, bin| entries.push(entry(row, bin)));
     }
     // Where members conflict, the first keeps its value.
-    entries.sort_unstable();
-    entries.dedup_by_key(|entry| entry.0);
+    entries = sorted(&entries);
+    entries.dedup_by_key(|entry| *entry >> 16);
     let codes = 1 + members.iter().map(|(feature, _)| feature.bins as usize - 1).sum::<usize>();
     let (mut column, off_default) = (Column::new(Layout::Sparse, codes, 0, rows), entries.len());
-    column.append_entries(rows, &mut entries.into_iter());
+    column.append_entries(rows, &mut entries.into_iter().map(|entry| ((entry >> 16) as u32, entry as u16)));
     storage.encode(column, codes, 0, off_default, sparse_pays)
 }

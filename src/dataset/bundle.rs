@@ -3,6 +3,7 @@
 use super::column::Column;
 use super::storage::is_sparse;
 use crate::exec;
+use crate::sort::sorted_by;
 
 /// A bundle's codes fit a byte, with code 0 for "every feature at its default".
 const MAX_CODES: usize = 256;
@@ -39,8 +40,7 @@ pub fn find(mut candidates: Vec<Candidate>, rows: usize, budget: usize) -> Vec<V
         return constant.into_iter().collect();
     }
     let given: Vec<&Candidate> = candidates.iter().collect();
-    let mut densest_first = given.clone();
-    densest_first.sort_by_key(|candidate| std::cmp::Reverse(candidate.off_default));
+    let densest_first = sorted_by(given.clone(), |candidate| !(candidate.off_default as u64));
     let attempts = exec::map([given, densest_first], |order| group_greedily(order, rows, budget));
     let groups = attempts.into_iter().min_by_key(Vec::len).unwrap_or_default();
     let worthwhile = |group: &Group| {

@@ -7,7 +7,6 @@ mod cuts;
 mod file;
 mod labels;
 mod sketch;
-mod sort;
 mod storage;
 mod survey;
 mod transpose;
@@ -18,6 +17,7 @@ pub use labels::Labels;
 pub use storage::{Storage, is_sparse};
 pub use survey::{Plan, Survey};
 
+use crate::sort::order_by;
 use column::{Column, Selection};
 use std::sync::Arc;
 
@@ -86,12 +86,10 @@ impl Dataset {
     /// The features of each column, in the order of their codes.
     pub fn members(&self) -> Vec<Vec<u32>> {
         let mut members = vec![Vec::new(); self.columns.len()];
-        (0..)
-            .zip(self.features.iter())
-            .for_each(|(index, feature)| members[feature.place.column as usize].push(index));
-        members
-            .iter_mut()
-            .for_each(|members| members.sort_by_key(|&m| self.features[m as usize].place.first_code));
+        let place = |feature: usize| self.features[feature].place;
+        for feature in order_by(self.features.len(), &|feature| place(feature).first_code.unwrap_or(0).into()) {
+            members[place(feature).column as usize].push(feature as u32);
+        }
         members
     }
 

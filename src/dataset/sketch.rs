@@ -5,8 +5,8 @@
 //! chunks are merged like the digits of a binary counter, so with `c` chunks no value is pruned more than
 //! `1 + log2(c)` times, and that many shares bound the rank error. Up to `capacity` distinct values, it is exact.
 
-use super::sort::{key_of, sorted, value_of};
 use crate::exec;
+use crate::sort::{key_of, order_by, sorted, value_of};
 
 const CHUNK: usize = 1 << 14;
 
@@ -37,10 +37,8 @@ impl Summary {
         let Some(weights) = weights else {
             return Self::from_ascending(sorted(keys).into_iter().map(|key| entry(key, 1.0)));
         };
-        let mut pairs: Vec<(u64, u64)> =
-            keys.iter().zip(weights).map(|(&key, w)| (key, w.to_bits())).collect();
-        pairs.sort_unstable();
-        Self::from_ascending(pairs.into_iter().map(|(key, weight)| entry(key, f64::from_bits(weight))))
+        let order = order_by(keys.len(), &|index| keys[index]);
+ Self::from_ascending(order.into_iter().map(|index| entry(keys[index], weights[index])))
     }
 
     pub fn merged(&self, other: &Self) -> Self {

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::exec::Job;
 use crate::math::exp;
 use crate::model::trees::Ensemble;
+use crate::sort::{key_of, sorted_by};
 
 /// If deep trees still improve after this much learning (rounds times rate), the table has detail that simpler
 /// ones would miss, and more rows help more than another style would.
@@ -71,8 +72,7 @@ async fn with_other_styles(
             attempts.push(attempt(job, problem, folds, recipe, schedule).await?);
         }
     }
-    attempts.sort_by(|a, b| a.run.cost.total_cmp(&b.run.cost));
-    Ok(attempts)
+    Ok(sorted_by(attempts, |attempt| key_of(attempt.run.cost)))
 }
 
 pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {

@@ -7,6 +7,7 @@ use crate::dataset::{Dataset, MEMORY_ADVICE};
 use crate::error::{Error, Result};
 use crate::exec::memory;
 use crate::rng::{Purpose, key, mix};
+use crate::sort::{key_of, sorted, sorted_by};
 use std::sync::Arc;
 
 /// A number to predict is balanced across folds in runs of this many similar values.
@@ -29,23 +30,20 @@ impl Units {
     fn new(problem: &Problem) -> Self {
         let (labels, salt) = (&problem.data.labels, key(problem.seed, Purpose::Folds, 0, 0));
         let mut of_row: Vec<u32> = (0..labels.target.len() as u32).collect();
-        let mut queries = labels.queries();
-        queries.sort_by_key(|rows| rows[0]);
+        let queries = sorted_by(labels.queries(), |rows| rows[0].into());
         (0..)
             .zip(&queries)
             .for_each(|(query, rows)| rows.iter().for_each(|&row| of_row[row as usize] = query));
         let count = if queries.is_empty() { of_row.len() } else { queries.len() };
         let target = |unit: u32| if queries.is_empty() { labels.target[unit as usize] } else { 0.0 };
-        let mut order: Vec<(f64, u64, u32)> =
-            (0..count as u32).map(|unit| (target(unit), mix(salt ^ u64::from(unit)), unit)).collect();
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let shuffled = |stratum: &mut [(f64, u64, u32)]| {
-            stratum.sort_unstable_by_key(|unit| unit.1);
-            stratum.iter().map(|unit| unit.2).collect()
+        let shuffled = |units: &[u32]| {
+            let keyed = |&unit: &u32| mix(salt ^ u64::from(unit)) << 32 | u64::from(unit);
+            sorted(&units.iter().map(keyed).collect::<Vec<_>>()).into_iter().map(|key| key as u32).collect()
         };
+        let order = sorted_by(shuffled(&(0..count as u32).collect::<Vec<_>>()), |&unit| key_of(target(unit)));
         let strata = match problem.objective.loss {
-            Loss::Log(_) => order.chunk_by_mut(|a, b| a.0 == b.0).map(shuffled).collect(),
-            _ => order.chunks_mut(STRATUM_ROWS).map(shuffled).collect(),
+            Loss::Log(_) => order.chunk_by(|&a, &b| target(a) == target(b)).map(<[u32]>::to_vec).collect(),
+            _ => order.chunks(STRATUM_ROWS).map(shuffled).collect(),
         };
         Self { of_row, strata, count }
     }

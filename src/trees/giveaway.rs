@@ -4,6 +4,7 @@ use crate::dataset::column::Rows;
 use crate::dataset::{Dataset, Kind};
 use crate::exec;
 use crate::rng::mix;
+use crate::sort;
 
 const SAMPLE_ROWS: usize = 2048;
 const LEAST_ROWS: usize = 30;
@@ -20,8 +21,7 @@ pub fn find(data: &Dataset, has_classes: bool) -> Vec<u32> {
         return Vec::new();
     }
     let target: Vec<f64> = rows.iter().map(|&row| data.labels.target[row as usize]).collect();
-    let mut sorted = target.clone();
-    sorted.sort_unstable_by(f64::total_cmp);
+    let sorted = sort::sorted_values(&target);
     // By rank, so that a few huge targets do not decide.
     let ranks: Vec<f64> =
         target.iter().map(|&value| sorted.partition_point(|&other| other < value) as f64).collect();
@@ -51,8 +51,7 @@ pub fn find(data: &Dataset, has_classes: bool) -> Vec<u32> {
         let keyed = |(row, &code): (usize, &u16)| {
             u64::from(data.features[index].bin_of(code)) << 48 | mix(row as u64) >> 32 << 16 | row as u64
         };
-        let mut order: Vec<u64> = codes.iter().enumerate().map(keyed).collect();
-        order.sort_unstable();
+        let order = sort::sorted(&codes.iter().enumerate().map(keyed).collect::<Vec<_>>());
         let neighbours = order.windows(2).filter(|pair| !is_category || pair[0] >> 48 == pair[1] >> 48);
         let (total, pairs) = neighbours.fold((0.0, 0.0), |(total, pairs), pair| {
             (total + disagreement(pair[0] as u16 as usize, pair[1] as u16 as usize), pairs + 1.0)

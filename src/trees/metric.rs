@@ -2,6 +2,7 @@
 
 use crate::dataset::Labels;
 use crate::math::ln;
+use crate::sort::{key_of, order_by};
 
 const LEAST_PROBABILITY: f64 = 1e-15;
 
@@ -37,9 +38,7 @@ pub fn discount(place: usize) -> f64 {
 
 /// Positions from the highest score down. Ties keep their order.
 pub fn ranked(scores: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..scores.len()).collect();
-    order.sort_unstable_by(|&a, &b| (scores[b] + 0.0).total_cmp(&(scores[a] + 0.0)).then(a.cmp(&b)));
-    order
+    order_by(scores.len(), &|position| !key_of(scores[position] + 0.0))
 }
 
 fn dcg(scores: &[f64], grades: &[f64], top: usize) -> f64 {

@@ -3,6 +3,7 @@
 use crate::dataset::{Cuts, Dataset, Kind, MAX_BINS, Plan};
 use crate::error::{Code, Error, Result};
 use crate::model::trees::{Ensemble, Link, Rule, Split, ZERO_BAND};
+use crate::sort::sorted_values;
 
 fn splits(model: &Ensemble) -> impl Iterator<Item = &Split> {
     model.trees.iter().flat_map(|tree| &tree.splits)
@@ -35,7 +36,7 @@ pub fn add_cuts(model: &Ensemble, plans: &mut [Plan]) -> Result<()> {
     splits(model).for_each(|split| extra[split.feature as usize].extend(thresholds(split)));
     for (plan, mut all) in plans.iter_mut().zip(extra).filter(|(plan, _)| plan.cuts.kind != Kind::Category) {
         all.extend(&plan.cuts.thresholds);
-        all.sort_unstable_by(f64::total_cmp);
+        all = sorted_values(&all);
         all.dedup();
         if all.len() >= MAX_BINS {
             let message = format!(

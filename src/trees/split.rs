@@ -4,6 +4,8 @@ use super::fixed::Scale;
 use super::settings::TreeSettings;
 use crate::dataset::column::Sums;
 use crate::dataset::{Cuts, Kind};
+use crate::math::ln;
+use crate::sort::key_of;
 
 /// A gain this small beside the leaf's own score is rounding error.
 const NEGLIGIBLE: f64 = 1e-10;
@@ -222,45 +224,35 @@ impl<'a> Search<'a> {
     /// Missing is a level like any other. Levels that are too rare to judge stay on the right, with unseen ones.
     fn best_set(&self, missing_bin: usize, bins: &[Sums], floor: f64) -> Option<Found> {
         let Rules { scale, settings, .. } = self.rules;
-        let mut levels: Vec<(f64, usize)> =
-            (0..bins.len()).filter(|&bin| self.count(&bins[bin]) > 0).map(|bin| (0.0, bin)).collect();
+        let present = bins.iter().filter(|bin| self.count(bin) > 0).count();
+        let is_few = present <= FEW_LEVELS;
         let (gradient, hessian) = scale.steps(&self.total);
-        let mut best: Option<(Cut, Vec<usize>)> = None;
-        let mut discount = 1.0;
-        let mut consider = |order: &mut dyn Iterator<Item = usize>, floor: f64| {
-            let order: Vec<usize> = order.collect();
-            let floor = best.as_ref().map_or(floor, |(cut, _)| cut.score);
-            if let Some(cut) = self.scan(Sums::default(), order.iter().map(|&bin| bins[bin]), floor, 0) {
-                best = Some((cut, order));
+        let mean = gradient / hessian.max(1.0);
+        let prior = settings.level_smoothing * hessian / self.count(&self.total) as f64;
+        // Each level's pull, with its bin in place of the last digits.
+        let mut levels: Vec<u64> = Vec::with_capacity(present);
+        for (bin, sums) in bins.iter().enumerate() {
+            if self.count(sums) >= if is_few { 1 } else { settings.min_level_rows } {
+                let (own_gradient, own_hessian) = scale.steps(sums);
+                let pull = (own_gradient - own_hessian * mean) / (own_hessian + prior).max(1.0);
+                levels.push(key_of(pull) >> 16 << 16 | bin as u64);
             }
-        };
-        if levels.len() <= FEW_LEVELS {
-            levels.iter().for_each(|&(_, bin)| consider(&mut std::iter::once(bin), floor));
-        } else {
-            levels.retain(|&(_, bin)| self.count(&bins[bin]) >= settings.min_level_rows);
-            let prior = settings.level_smoothing * hessian / self.count(&self.total) as f64;
-            for (pull, bin) in &mut levels {
-                let (own_gradient, own_hessian) = scale.steps(&bins[*bin]);
-                *pull = (own_gradient - own_hessian * gradient / hessian.max(1.0))
-                    / (own_hessian + prior).max(1.0);
-            }
-            levels.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-            consider(&mut levels.iter().map(|level| level.1).take(levels.len().div_ceil(2)), floor);
-            consider(&mut levels.iter().map(|level| level.1).rev().take(levels.len().div_ceil(2)), floor);
-            discount =
-                1.0 / (1.0 + settings.level_discount * crate::math::ln(levels.len().max(2) as f64 / 2.0));
         }
-        let (cut, order) = best?;
-        let chosen = &order[..=cut.last];
-        let mut codes: Vec<u32> =
-            chosen.iter().filter(|&&bin| bin != missing_bin).map(|&bin| bin as u32).collect();
-        codes.sort_unstable();
-        let missing_left = codes.len() < chosen.len();
-        Some(Found {
-            gain: (cut.score - self.own_score) * discount,
-            bins: Left::Levels(codes),
-            missing_left,
-            left: cut.left,
-        })
+        levels.sort_unstable();
+        let mut best: Option<(Cut, Vec<u64>)> = None;
+        let (tries, reach) = if is_few { (present, 1) } else { (2, levels.len().div_ceil(2)) };
+        for _ in 0..tries {
+            let steps = levels[..reach].iter().map(|&level| bins[level as u16 as usize]);
+            if let Some(cut) = self.scan(Sums::default(), steps, best.as_ref().map_or(floor, |best| best.0.score), 0) {
+                best = Some((cut, levels[..=cut.last].iter().map(|level| level & 0xffff).collect()));
+            }
+            if is_few { levels.rotate_left(1) } else { levels.reverse() }
+        }
+        let (cut, mut chosen) = best?;
+        chosen.sort_unstable();
+        let missing_left = chosen.pop_if(|bin| *bin == missing_bin as u64).is_some();
+        let chance = if is_few { 0.0 } else { settings.level_discount * ln(levels.len().max(2) as f64 / 2.0) };
+        let bins = Left::Levels(chosen.into_iter().map(|bin| bin as u32).collect());
+        Some(Found { gain: (cut.score - self.own_score) / (1.0 + chance), bins, missing_left, left: cut.left })
     }
 }

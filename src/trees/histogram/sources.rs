@@ -4,6 +4,7 @@ use super::dense::{DensePanel, MAX_WIDTH, STRIDE};
 use super::sparse::{NO_SLOT, SparsePanel};
 use crate::dataset::column::{Column, Layout};
 use crate::dataset::{Dataset, Storage};
+use crate::sort::sorted_by;
 
 const COLUMNS_PER_GROUP: usize = 16;
 
@@ -96,7 +97,7 @@ impl Sources {
                 sparse.into_iter().map(|column| (&data.columns[column], &members[column][..])),
             );
         }
-        this.usable.sort_unstable_by_key(|usable| usable.feature);
+        this.usable = sorted_by(this.usable, |usable| usable.feature as u64);
         for usable in &mut this.usable {
             usable.offset = this.histogram_bins;
             this.histogram_bins += usable.bins;

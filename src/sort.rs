@@ -1,4 +1,5 @@
-//! Sorting a chunk of values for the sketch, which is most of the first reading's time.
+//! Sorting by integer keys. Each use of the standard sort with a new type or order adds kilobytes to the
+//! binary, so the trainers share these.
 
 const DIGIT_BITS: u32 = 11;
 const DIGITS: u32 = 3;
@@ -14,6 +15,24 @@ pub fn key_of(value: f64) -> u64 {
 #[inline]
 pub fn value_of(key: u64) -> f64 {
     f64::from_bits(key ^ (!(key as i64 >> 63) as u64 | 1 << 63))
+}
+
+/// The positions `0..count` in the order of their keys. Equal keys keep their order.
+pub fn order_by(count: usize, key: &dyn Fn(usize) -> u64) -> Vec<usize> {
+    let mut keyed: Vec<(u64, u32)> = (0..count).map(|position| (key(position), position as u32)).collect();
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, position)| position as usize).collect()
+}
+
+/// Stable.
+pub fn sorted_by<T>(items: Vec<T>, key: impl Fn(&T) -> u64) -> Vec<T> {
+    let order = order_by(items.len(), &|position| key(&items[position]));
+    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
+    order.into_iter().filter_map(|position| items[position].take()).collect()
+}
+
+pub fn sorted_values(values: &[f64]) -> Vec<f64> {
+    sorted(&values.iter().map(|&value| key_of(value)).collect::<Vec<_>>()).into_iter().map(value_of).collect()
 }
 
 /// A radix sort on the highest 33 bits that differ; the few keys that tie on those are then compared.
@@ -68,9 +87,9 @@ mod tests {
         for (shape, length) in shapes.into_iter().flat_map(|shape| [(shape, 5), (shape, 5000)]) {
             let mut values: Vec<f64> = (0..length).map(|_| shape(rng.random())).collect();
             values.extend(if length == 5 { vec![f64::INFINITY, f64::NEG_INFINITY] } else { vec![] });
-            let keys = sorted(&values.iter().map(|&value| key_of(value)).collect::<Vec<_>>());
+            let (found, by_order) = (sorted_values(&values), sorted_by(values.clone(), |&value| key_of(value)));
             values.sort_by(f64::total_cmp);
-            assert_eq!(keys.into_iter().map(value_of).collect::<Vec<_>>(), values);
+            assert!(found == values && by_order == values);
         }
     }
 }
