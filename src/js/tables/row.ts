@@ -88,6 +88,8 @@ export function createRowReader({ columns, imported }: Schema, features: number)
     let next = 0;
     for (const key in row) {
       if (key !== names[next]) continue;
+      // The engine's own copy of the name compares by address from now on.
+      names[next] = key;
       write(next, row[key]);
       if (++next === names.length) return next;
     }
