@@ -59,7 +59,7 @@ async function prepare(python, smoke) {
   });
   // With the labels in the file, coppice looks each one up, where the peers are handed codes.
   const labels = categorical.map((at) =>
-    [...new Set(split.train[names[at]])].filter((level) => level !== null).sort(),
+    [...new Set([...split.train[names[at]]])].filter((level) => level !== null).sort(),
   );
   const text = fitted.text.replace(/pandas_categorical:.*/, `pandas_categorical:${JSON.stringify(labels)}`);
   const columns = /** @type {import("../trees/problem.js").Columns} */ (problem.test);
