@@ -7,7 +7,7 @@ import { build } from "vite";
 import { launchChromium } from "../../support/chromium.js";
 import { projectRoot, serve } from "../../support/server.js";
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 120_000;
 const DESKTOP = { width: 1360, height: 900 };
 const PHONE = { width: 390, height: 800 };
 let browser;

@@ -1,5 +1,6 @@
 // Places topics on a plane, so that those that share words lie close together.
 
+import { inSlices, pause } from "../work.js";
 import type { Words } from "./summary.js";
 
 export interface Bubble {
@@ -58,11 +59,15 @@ function separate(bubbles: Bubble[]): void {
   bubbles.forEach((a, at) => {
     for (let other = 0; other < at; other++) {
       const b = bubbles[other];
-      const [dx, dy] = [a.x - b.x || 0.01, a.y - b.y || 0.01];
+      const dx = a.x - b.x || 0.01;
+      const dy = a.y - b.y || 0.01;
       const distance = Math.sqrt(dx * dx + dy * dy);
       const push = (a.r + b.r + GAP - distance) / distance / 2;
       if (push <= 0) continue;
-      [a.x, a.y, b.x, b.y] = [a.x + dx * push, a.y + dy * push, b.x - dx * push, b.y - dy * push];
+      a.x += dx * push;
+      a.y += dy * push;
+      b.x -= dx * push;
+      b.y -= dy * push;
     }
   });
   for (const bubble of bubbles) {
@@ -73,8 +78,10 @@ function separate(bubbles: Bubble[]): void {
 }
 
 /** A bubble's area is its topic's share. Bubbles are then nudged apart, so that each can be read. */
-export function layOut(topics: Words[], shares: number[]): Bubble[] {
-  const [xs, ys] = principalAxes(overlaps(topics)).map((axis) => {
+export async function layOut(topics: Words[], shares: number[]): Promise<Bubble[]> {
+  const matrix = overlaps(topics);
+  await pause();
+  const [xs, ys] = principalAxes(matrix).map((axis) => {
     const [low, high] = [Math.min(...axis), Math.max(...axis)];
     return axis.map((value) => (high > low ? 0.1 + (0.8 * (value - low)) / (high - low) : 0.5));
   });
@@ -83,6 +90,6 @@ export function layOut(topics: Words[], shares: number[]): Bubble[] {
     y: ys[topic] * MAP.height,
     r: Math.max(9, Math.sqrt((share * INKED * MAP.width * MAP.height) / Math.PI)),
   }));
-  for (let step = 0; step < STEPS; step++) separate(bubbles);
+  await inSlices(STEPS, () => separate(bubbles));
   return bubbles;
 }

@@ -2,15 +2,20 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}
 const SHOWN = 520;
 const LEAD = 120;
 
-function patternOf(word: string): string {
-  const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s+");
-  return UNSPACED.test(word) ? literal : `(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`;
+/** Matches whole words, except in scripts that are written without spaces. */
+function patternOf(words: string[]): RegExp {
+  const anyOf = (unspaced: boolean): string =>
+    words
+      .filter((word) => UNSPACED.test(word) === unspaced)
+      .sort((a, b) => b.length - a.length)
+      .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s+"))
+      .join("|") || "[]";
+  return new RegExp(`((?<![\\p{L}\\p{N}])(?:${anyOf(false)})(?![\\p{L}\\p{N}])|${anyOf(true)})`, "iu");
 }
 
 /** A stretch of `text` from near the first of `words`, with them marked. */
 export function Marked({ text, words }: { text: string; words: string[] }) {
-  const longestFirst = words.toSorted((a, b) => b.length - a.length);
-  const pattern = new RegExp(`(${longestFirst.map(patternOf).join("|") || "$^"})`, "iu");
+  const pattern = patternOf(words);
   const first = text.length > SHOWN ? text.search(pattern) : 0;
   const start = first > LEAD ? Math.max(first - 2 * LEAD, text.lastIndexOf(" ", first - LEAD) + 1) : 0;
   const cut = start + SHOWN < text.length;

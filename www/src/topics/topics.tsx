@@ -3,7 +3,7 @@ import { clip, percent } from "../format.js";
 import { largest } from "../largest.js";
 import type { TopicResult } from "../store.js";
 import { Card, Scroller, Warnings } from "../ui/parts.js";
-import { Pending } from "../ui/use-async.js";
+import { Pending, useAsync } from "../ui/use-async.js";
 import { Curves } from "../workspace/curves.js";
 import { Documents } from "./documents.js";
 import { layOut, MAP } from "./layout.js";
@@ -25,16 +25,18 @@ interface Overview {
 }
 
 function TopicMap({ result, words, shares, chosen, choose }: Overview) {
-  const [topics, bubbles] = useMemo(() => {
+  const { value, error } = useAsync(async () => {
     const mapped = largest(shares.length, MAPPED_TOPICS, (topic) => shares[topic]).sort((a, b) => a - b);
     return [
       mapped,
-      layOut(
+      await layOut(
         mapped.map((topic) => words[topic]),
         mapped.map((topic) => shares[topic]),
       ),
     ] as const;
   }, [words]);
+  if (!value) return <Pending error={error} />;
+  const [topics, bubbles] = value;
   const share = (part: number, whole: number): string => `${(100 * part) / whole}%`;
   return (
     <div class="map" style={{ aspectRatio: `${MAP.width} / ${MAP.height}` }}>
