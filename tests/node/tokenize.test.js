@@ -35,6 +35,12 @@ for (const [language, text, kept, dropped] of [
   });
 }
 
+test("words that the segmenter breaks up are mended", async () => {
+  assert.equal(await words("ディストリビューションの版"), "ディストリビューション 版");
+  const tokens = await tokenize("服务器很好。猫，狗。".repeat(6));
+  assert.ok(tokens.includes("服务器") && tokens.includes("猫"), tokens.join(" "));
+});
+
 test("stop words can be replaced, extended or switched off", async () => {
   assert.equal(await words("a cat and the Dog", { stopWords: false }), "a cat and the dog");
   assert.equal(await words("the cat and the Dog", { stopWords: new Set(["DOG"]) }), "the cat and the");

@@ -55,6 +55,17 @@ function indexSignatures(): Map<string, number[]> {
   return index;
 }
 
+const SCRIPTS: [RegExp, Language[]][] = [
+  [/[\p{sc=Hira}\p{sc=Kana}]/u, ["ja"]],
+  [/\p{sc=Han}/u, ["zh", "ja"]],
+  [/\p{sc=Thai}/u, ["th"]],
+  [/\p{sc=Hang}/u, ["ko"]],
+];
+
+/** In these scripts the commonest words are often glued to others, but the script itself tells. */
+const byScript = (word: string): number[] | undefined =>
+  SCRIPTS.find(([script]) => script.test(word))?.[1].map((language) => LANGUAGES.indexOf(language));
+
 /** Each document votes by its first words, so a corpus in several languages gets the stop list of each. */
 export class LanguageVote {
   readonly #hits = new Uint8Array(LANGUAGES.length);
@@ -65,7 +76,7 @@ export class LanguageVote {
     if (this.#read >= WORDS_READ) return;
     this.#read++;
     signatureIndex ??= indexSignatures();
-    const languages = signatureIndex.get(word);
+    const languages = signatureIndex.get(word) ?? (word >= "\u0e00" ? byScript(word) : undefined);
     if (languages) for (const language of languages) this.#hits[language]++;
   }
 

@@ -48,6 +48,7 @@ export function readDocument(
 export async function findPhrases(
   counter: WordCounter,
   usable: (word: number) => boolean,
+  mayJoin: (first: number, second: number) => boolean,
   known: ReadonlySet<string>,
   breathe: Breathe,
 ): Promise<Phrases> {
@@ -61,6 +62,7 @@ export async function findPhrases(
     for (let at = starts[document] + 1; at < starts[document + 1]; at++) {
       const [first, second] = [tokens[at - 1] & WORD_ID, tokens[at] & WORD_ID];
       if (!(tokens[at] & JOINED) || first === second || !candidate[first] || !candidate[second]) continue;
+      if (!mayJoin(first, second)) continue;
       const followers = pairs.get(first) ?? new Map<number, number>();
       pairs.set(first, followers.set(second, (followers.get(second) ?? 0) + 1));
     }

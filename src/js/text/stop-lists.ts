@@ -9,7 +9,7 @@ type Source = [list: readonly string[], add: string, remove?: string];
 const SOURCES: Record<Exclude<Language, "en">, Source> = {
   es: [
     lists.spa,
-    `algo algún alguna algunas alguno algunos ante antes aquel aquella aquí así aún aunque cada casi cómo
+    `además algo algún alguna algunas alguno algunos ante antes aquel aquella aquí así aún aunque cada casi cómo
     cuales cualquier cuya cuyo debe debido dentro después e ellas ellos entonces entre era eran eres es
     esa esas esos esta está estaba estaban estamos están estar estas este esto estos estoy fue fuera
     fueron ha haber había habían hace hacer hacia han has hay he hemos hizo incluso les luego mas menos
@@ -81,7 +81,7 @@ const SOURCES: Record<Exclude<Language, "en">, Source> = {
   vi: [lists.vie, "các hay họ tôi mình thể sau", "chuyện việc"],
   ru: [
     lists.rus,
-    `будут бывает была было вместе вся где-то другие других другим его её ещё затем из-за именно иногда
+    `будут некоторые некоторых бывает была было вместе вся где-то другие других другим его её ещё затем из-за именно иногда
     их каждый как кроме которая которого которое которой котором которую которые который которым которых
     либо между менее многие могут наиболее например несколько нём них обычно около однако один одна
     одним одной одного оно очень поскольку поэтому свои своих своей своего свой себе среди стал стала
@@ -115,14 +115,14 @@ const SOURCES: Record<Exclude<Language, "en">, Source> = {
   bn: [lists.ben, "", "কাজ দিন নতুন"],
   th: [
     lists.tha,
-    `ก็ได้ คน ฉัน ซึ่งเป็น ดังนั้น ตัว ตน ทั่วไป ทั้งหมด ทำ ทำให้ เท่านั้น นั่น นำ ใด ผม ผู้ พวก พวกเขา
+    `ก็ได้ ก็ตาม ไม่มี คน ฉัน ซึ่งเป็น ดังนั้น ตัว ตน ทั่วไป ทั้งหมด ทำ ทำให้ เท่านั้น นั่น นำ ใด ผม ผู้ พวก พวกเขา
     เพียง มัก มัน มากกว่า มากมาย แม้ ไม่ได้ ยิ่ง ล้วน สามารถ สำหรับ สิ่ง เหล่า เหล่านี้ อัน อื่น อื่นๆ
     ครับ ค่ะ นะ ไหม ใช้ แก่ จน จนถึง บน ภายใน ณ เกี่ยว เกี่ยวกับ ประมาณ สู่ ๆ`,
     "ผล วัน",
   ],
   zh: [
     lists.zho,
-    `一个 一些 一种 一样 上 下 不同 不会 不是 不能 与其 且 两 为了 之一 之前 之后
+    `中的 另 一个 一些 一种 一样 上 下 不同 不会 不是 不能 与其 且 两 为了 之一 之前 之后
     之间 也是 从 他们 他的 以 以及 以下 任何 但 但是 作为 你的 使 例如 其 其中 其他
     其它 内 再 出 则 前 包括 即 去 只 只有 可 可以 可能 同时 后 因 因为 因此 如
     如何 如果 它 它们 它的 对于 将 尽管 就是 已经 并且 并不 应 应该 当 很多 必须 您
@@ -135,7 +135,7 @@ const SOURCES: Record<Exclude<Language, "en">, Source> = {
   ],
   ja: [
     lists.jpn,
-    `あなた あります ありません あるいは いくつか います いずれ おそらく かも けど こちら
+    `あなた ありま しょう あります ありません あるいは いくつか います いずれ おそらく かも けど こちら
     これら さまざま しかしながら しない します しました しません すなわち すべて すると
     そこ それら たとえば だけ ついて つまり できます できません でしょう ですが どの
     なければ なります なりません にとって ました ましょう ません もちろん ください られます

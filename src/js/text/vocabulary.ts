@@ -1,8 +1,9 @@
 import { either, integer, numberWhere, ofType, oneOf, type Rules, rule } from "../options.js";
+import { findFragments, isSyllable } from "./fragments.js";
 import { LANGUAGES, type Language, languageOf } from "./language.js";
 import { type Breathe, findPhrases, type Phrases } from "./phrases.js";
 import { isFragment, stopWordsOf } from "./stop-words.js";
-import { fold, type TokenizerSpec, WORD_RULE_VERSION } from "./tokenizer.js";
+import { fold, isUnspaced, type TokenizerSpec, WORD_RULE_VERSION } from "./tokenizer.js";
 import { WordCounter } from "./word-counter.js";
 
 export interface TextOptions {
@@ -125,9 +126,19 @@ export class VocabularyBuilder {
       (!known.has(word) &&
         ((this.#forTopics && !/\p{L}/u.test(word)) || (dropsFragments && isFragment(word))));
 
-    const phrases: Phrases = options.phrases
-      ? await findPhrases(this.counter, (word) => !isStopped(words[word]), known, breathe)
-      : new Map();
+    // Even without `phrases`, a syllable is put back on the word that it nearly always goes with.
+    const syllables = words.map((word) => dropsFragments && isSyllable(word) && !isStopped(word));
+    const mends = syllables.includes(true);
+    const fragments = mends ? await findFragments(this.counter, syllables, breathe) : new Set<string>();
+    const mayJoin = (first: number, second: number): boolean =>
+      options.phrases ||
+      ((syllables[first] || syllables[second]) && isUnspaced(words[first] + words[second]));
+    const phrases: Phrases =
+      options.phrases || mends
+        ? await findPhrases(this.counter, (word) => !isStopped(words[word]), mayJoin, known, breathe)
+        : new Map();
+    for (const fragment of fragments) if (!known.has(fragment)) stopWords.add(fragment);
+
     let kept: number[] = [];
     for (let word = 0; word < words.length; word++) {
       if (counts[word] > 0 && !isStopped(words[word])) kept.push(word);

@@ -77,7 +77,15 @@ export class WordCounter {
   readonly #addRun: EmitWord = (run) => {
     // The dictionaries are chosen by script; a fixed locale keeps the machine's own out of it.
     segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
-    for (const { segment, index } of segmenter.segment(run)) this.addVotingWord(segment, index > 0);
+    const words = segmenter;
+    let joined = false;
+    // A run of katakana is one loanword, which the segmenter would often break up.
+    run.split(/([\p{sc=Kana}ー]+)/u).forEach((part, index) => {
+      for (const { segment } of index % 2 === 1 ? [{ segment: part }] : words.segment(part)) {
+        this.addVotingWord(segment, joined);
+        joined = true;
+      }
+    });
   };
 
   /** Adds to the current document. */
