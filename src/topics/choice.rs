@@ -50,8 +50,9 @@ impl Choice {
         let in_word = 2.0 * typical_topics(frequencies, topics / 4.0);
         let in_document = 4.0 * typical_topics(&lengths, topics / 8.0);
         let outer = if in_word < in_document { Side::Documents } else { Side::Words };
+        // In about nanoseconds a token. LightLDA, with the extra sweeps that it needs, comes to about 1,000.
         let sparse_cost = 60.0 + 1.5 * in_word.min(in_document);
-        let dense_cost = 15.0 + 0.35 * topics;
+        let dense_cost = 20.0 + 0.6 * topics;
         let suits_dense = fits_floats
             && tokens >= DENSE_TOKENS_A_TOPIC * topics
             && rows * topics * 4.0 <= f64::max(64e6, DENSE_BYTES_A_TOKEN * tokens);
