@@ -9,7 +9,6 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { cache, filesIn, fingerprint, root, run, runTool } from "./shell.js";
 import { cargo, hostTool, RUST_VERSION, TOOL_SOURCES, targetFolder, WASM_TARGET } from "./toolchain.js";
@@ -26,18 +25,28 @@ const SHARED_MEMORY = [
 
 const REBUILD_STD = "-Zbuild-std=std,panic_abort";
 
-/** @type {Record<string, { cargo: string[], rustc: string[], wasmOpt: string[] }>} */
+// A panic is a bare trap. Its message and place would not fit the size budgets; `--quick` builds keep them.
+const BARE_TRAPS = ["-Zunstable-options", "-Cpanic=immediate-abort"];
+
+// Like functions side by side compress better. No -O3 or -Os: after those, Node 20's baseline compiler
+// miscompiles the code around `memory.atomic.wait32`.
+const TRAINING = { profile: "training", wasmOpt: ["--reorder-functions-by-name", "-O2"] };
+
+// As small as opt-level "s", which would also stop loops of a few fixed steps (a kernel's lanes and columns)
+// from being unrolled.
+const SMALL_WITH_FAST_KERNELS = [
+  "-Copt-level=3",
+  "-Cllvm-args=-force-attribute=optsize",
+  "-Cllvm-args=-unroll-threshold=150",
+  ...["runtime", "allow-partial", "allow-peeling"].map((way) => `-Cllvm-args=-unroll-${way}=false`),
+];
+
+/** @type {Record<string, { cargo: string[], rustc: string[], profile: string, wasmOpt: string[] }>} */
 export const ENGINES = {
-  // Without panic messages, none of the formatting code is linked.
-  predict: {
-    cargo: [REBUILD_STD],
-    rustc: [SIMD, "-Zunstable-options", "-Cpanic=immediate-abort"],
-    wasmOpt: ["-O3", "--strip-debug", "--strip-producers"],
-  },
-  train: { cargo: ["--features=train"], rustc: [SIMD], wasmOpt: ["-O2"] },
-  // After -O3 or -Os, Node 20's baseline compiler miscompiles the code around `memory.atomic.wait32`.
-  "train-threads": { cargo: ["--features=threads", REBUILD_STD], rustc: SHARED_MEMORY, wasmOpt: ["-O2"] },
-  bench: { cargo: ["--features=bench"], rustc: [SIMD], wasmOpt: ["-O2"] },
+  predict: { cargo: [REBUILD_STD], rustc: [SIMD], profile: "release", wasmOpt: ["-O3"] },
+  train: { cargo: ["--features=train"], rustc: [SIMD], ...TRAINING },
+  "train-threads": { cargo: ["--features=threads", REBUILD_STD], rustc: SHARED_MEMORY, ...TRAINING },
+  bench: { cargo: ["--features=bench"], rustc: [SIMD], ...TRAINING },
 };
 
 const results = join(cache, "engines");
@@ -63,18 +72,20 @@ export function cargoFor(name, [verb, ...args], moreFlags = []) {
  * @param {string} folder
  */
 function compile(name, quick, folder) {
-  const profile = quick ? "quick" : "release";
-  // Panic messages hold source paths, and a published binary must not name its builder's folders.
-  const privacy = quick ? [] : [`--remap-path-prefix=${homedir()}=~`];
+  const profile = quick ? "quick" : ENGINES[name].profile;
+  const flags = quick && name !== "predict" ? [] : BARE_TRAPS;
   // Cargo skips link-time optimisation unless cdylib is the only crate type.
-  cargoFor(name, ["rustc", "--lib", "--crate-type", "cdylib", "--profile", profile], privacy);
+  const command = ["rustc", "--lib", "--crate-type", "cdylib", "--profile", profile];
+  if (profile === "training") command.push(REBUILD_STD, "--", ...SMALL_WITH_FAST_KERNELS);
+  cargoFor(name, command, flags);
   const linked = join(targetFolder, WASM_TARGET, profile, "coppice.wasm");
   const wasm = join(folder, "engine_bg.wasm");
   // The prediction binary is called without generated bindings.
   if (name === "predict") cpSync(linked, wasm);
   else run(hostTool("bindgen"), [linked, folder]);
   if (quick) return;
-  runTool("binaryen", "wasm-opt", [wasm, "-o", wasm, "--strip-target-features", ...ENGINES[name].wasmOpt]);
+  const strip = ["--strip-debug", "--strip-producers", "--strip-target-features"];
+  runTool("binaryen", "wasm-opt", [wasm, "-o", wasm, ...ENGINES[name].wasmOpt, ...strip]);
 }
 
 function dropOldResults() {

@@ -87,7 +87,8 @@ mod tests {
         for (shape, length) in shapes.into_iter().flat_map(|shape| [(shape, 5), (shape, 5000)]) {
             let mut values: Vec<f64> = (0..length).map(|_| shape(rng.random())).collect();
             values.extend(if length == 5 { vec![f64::INFINITY, f64::NEG_INFINITY] } else { vec![] });
-            let (found, by_order) = (sorted_values(&values), sorted_by(values.clone(), |&value| key_of(value)));
+            let (found, by_order) =
+                (sorted_values(&values), sorted_by(values.clone(), |&value| key_of(value)));
             values.sort_by(f64::total_cmp);
             assert!(found == values && by_order == values);
         }

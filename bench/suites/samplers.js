@@ -1,7 +1,6 @@
 // Our topic samplers against each other, and the draws that they are made of.
 
-import { readFileSync } from "node:fs";
-import { buildEngine } from "../../pkg-scripts/engines.js";
+import { loadBenchEngine } from "../engine.js";
 import { bestOf, megabytes, significant, time } from "../measure.js";
 import { fitInNode, trainUntil } from "../topics/coppice.js";
 import { loadCorpora } from "../topics/corpora.js";
@@ -97,10 +96,7 @@ async function scaling({ name, docs }, smoke) {
 
 /** @param {boolean} smoke */
 async function draws(smoke) {
-  buildEngine("bench", smoke);
-  const folder = new URL("../../build/bench/", import.meta.url);
-  const engine = await import(new URL("engine.js", folder).href);
-  engine.initSync({ module: readFileSync(new URL("engine_bg.wasm", folder)) });
+  const engine = await loadBenchEngine(smoke);
   const count = smoke ? 10_000 : 4_000_000;
   /** @param {(first: boolean) => unknown} loop gives nanoseconds a draw for `true` and for `false` */
   async function both(loop) {

@@ -161,7 +161,7 @@ fn store(mut members: Vec<(Feature, Binned)>, rows: usize, storage: Storage, spa
     let mut entries = Vec::new();
     for (feature, binned) in &members {
         let entry = |row: u32, bin: u16| u64::from(row) << 16 | u64::from(feature.code_of(bin));
- binned.column.each_other_than(feature.default_bin, |row, bin| entries.push(entry(row, bin)));
+        binned.column.each_other_than(feature.default_bin, |row, bin| entries.push(entry(row, bin)));
     }
     // Where members conflict, the first keeps its value.
     entries = sorted(&entries);

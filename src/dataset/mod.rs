@@ -87,7 +87,8 @@ impl Dataset {
     pub fn members(&self) -> Vec<Vec<u32>> {
         let mut members = vec![Vec::new(); self.columns.len()];
         let place = |feature: usize| self.features[feature].place;
-        for feature in order_by(self.features.len(), &|feature| place(feature).first_code.unwrap_or(0).into()) {
+        for feature in order_by(self.features.len(), &|feature| place(feature).first_code.unwrap_or(0).into())
+        {
             members[place(feature).column as usize].push(feature as u32);
         }
         members

@@ -38,7 +38,7 @@ impl Summary {
             return Self::from_ascending(sorted(keys).into_iter().map(|key| entry(key, 1.0)));
         };
         let order = order_by(keys.len(), &|index| keys[index]);
- Self::from_ascending(order.into_iter().map(|index| entry(keys[index], weights[index])))
+        Self::from_ascending(order.into_iter().map(|index| entry(keys[index], weights[index])))
     }
 
     pub fn merged(&self, other: &Self) -> Self {

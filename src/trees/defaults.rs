@@ -71,34 +71,12 @@ pub fn recipe(problem: &Problem, style: Style) -> Recipe {
         Style::Deep => {
             let leaves = (rows / 2000).clamp(31, 127);
             let row_fraction = if rows <= 20_000 { 0.8 } else { 1.0 };
-            (
-                TreeSettings {
-                    leaves,
-                    row_fraction,
-                    thresholds_tried: 64,
-                    split_noise: 0.3,
-                    ..common
-                },
-                0.1,
-            )
+            (TreeSettings { leaves, row_fraction, thresholds_tried: 64, split_noise: 0.3, ..common }, 0.1)
         }
-        Style::Shallow => (
-            TreeSettings {
-                leaves: 5,
-                thresholds_tried: 16,
-                split_feature_fraction: 0.3,
-                ..common
-            },
-            0.15,
-        ),
-        Style::Random => (
-            TreeSettings {
-                thresholds_tried: 3,
-                split_feature_fraction: 0.4,
-                ..common
-            },
-            0.1,
-        ),
+        Style::Shallow => {
+            (TreeSettings { leaves: 5, thresholds_tried: 16, split_feature_fraction: 0.3, ..common }, 0.15)
+        }
+        Style::Random => (TreeSettings { thresholds_tried: 3, split_feature_fraction: 0.4, ..common }, 0.1),
     };
     // A small table is cheap enough for smaller steps, which gain the most there.
     let pace = (rows as f64 / 4000.0).sqrt().clamp(0.6, 1.0) * if has_many_classes { 1.5 } else { 1.0 };

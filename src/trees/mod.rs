@@ -30,6 +30,8 @@ mod stopping;
 mod train;
 
 pub use evaluation::{Evaluation, evaluate};
+#[cfg(feature = "bench")]
+pub use histogram::kernels;
 pub use previous::add_cuts;
 pub use problem::{History, Holdout, Trained};
 pub use settings::{Options, Task};

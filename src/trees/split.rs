@@ -243,7 +243,9 @@ impl<'a> Search<'a> {
         let (tries, reach) = if is_few { (present, 1) } else { (2, levels.len().div_ceil(2)) };
         for _ in 0..tries {
             let steps = levels[..reach].iter().map(|&level| bins[level as u16 as usize]);
-            if let Some(cut) = self.scan(Sums::default(), steps, best.as_ref().map_or(floor, |best| best.0.score), 0) {
+            if let Some(cut) =
+                self.scan(Sums::default(), steps, best.as_ref().map_or(floor, |best| best.0.score), 0)
+            {
                 best = Some((cut, levels[..=cut.last].iter().map(|level| level & 0xffff).collect()));
             }
             if is_few { levels.rotate_left(1) } else { levels.reverse() }
@@ -251,8 +253,14 @@ impl<'a> Search<'a> {
         let (cut, mut chosen) = best?;
         chosen.sort_unstable();
         let missing_left = chosen.pop_if(|bin| *bin == missing_bin as u64).is_some();
-        let chance = if is_few { 0.0 } else { settings.level_discount * ln(levels.len().max(2) as f64 / 2.0) };
+        let chance =
+            if is_few { 0.0 } else { settings.level_discount * ln(levels.len().max(2) as f64 / 2.0) };
         let bins = Left::Levels(chosen.into_iter().map(|bin| bin as u32).collect());
-        Some(Found { gain: (cut.score - self.own_score) / (1.0 + chance), bins, missing_left, left: cut.left })
+        Some(Found {
+            gain: (cut.score - self.own_score) / (1.0 + chance),
+            bins,
+            missing_left,
+            left: cut.left,
+        })
     }
 }

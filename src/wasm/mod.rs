@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bench")]
 mod bench_draws;
+#[cfg(feature = "bench")]
+mod bench_kernels;
 #[cfg(feature = "train")]
 mod block;
 #[cfg(feature = "train")]

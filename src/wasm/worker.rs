@@ -10,7 +10,7 @@ use wasm_bindgen_rayon::init_thread_pool;
 
 static PANIC: Mutex<Option<String>> = Mutex::new(None);
 
-/// A trap says only "unreachable", so the text of the first panic is kept for `panic_text`.
+/// A trap says only "unreachable", so in builds that have it, the first panic's text is kept for `panic_text`.
 #[wasm_bindgen]
 pub fn record_panics() {
     std::panic::set_hook(Box::new(|panic| {

@@ -137,10 +137,10 @@ test("wrong run options are refused by name", async () => {
   }
 });
 
-test("a panic rejects with its text, and the next job works", async () => {
+test("a panic rejects with its cause, and the next job works", async () => {
   await restartWith(FAULTS.panic);
   for (const threads of [1, 2]) {
-    await assert.rejects(train({ threads }), { code: "WORKER_FAILED", message: /panicked at src\/.*\.rs/ });
+    await assert.rejects(train({ threads }), { code: "WORKER_FAILED", message: /unreachable|panicked at/ });
   }
   await restartWith(FAULTS.none);
   assert.equal((await train()).treeCount, 5);

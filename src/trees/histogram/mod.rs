@@ -4,6 +4,8 @@
 //! tallies together; they are integers, so it cannot matter which thread took which piece.
 
 mod dense;
+#[cfg(feature = "bench")]
+pub mod kernels;
 mod lane;
 mod sources;
 mod sparse;
