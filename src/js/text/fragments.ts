@@ -24,5 +24,7 @@ export async function findFragments(counter: WordCounter, syllables: boolean[], 
     }
   });
   const { words, counts } = counter;
-  return new Set(words.filter((_, id) => counts[id] >= LEAST_TOKENS && touching[id] > counts[id] * FRAGMENT_SHARE));
+  return new Set(
+    words.filter((_, id) => counts[id] >= LEAST_TOKENS && touching[id] > counts[id] * FRAGMENT_SHARE),
+  );
 }
