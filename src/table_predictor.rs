@@ -10,16 +10,12 @@ use std::ops::Range;
 const PREDICTED_ROWS: usize = 1024;
 const EXPLAINED_ROWS: usize = 4;
 
-#[derive(serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct TableRequest {
     /// Whether a feature that a block leaves out is missing, and not 0.
     pub absent_is_missing: bool,
     pub answer: Answer,
 }
 
-#[derive(serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub enum Answer {
     Margins,
     Predictions,

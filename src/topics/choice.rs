@@ -6,8 +6,7 @@ use super::lightlda::LightLda;
 use super::sampler::{Sampler, Side};
 use crate::error::{Code, Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Request {
     Auto,
     Gibbs,

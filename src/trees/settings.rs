@@ -1,10 +1,9 @@
 //! What the user asked for, and the settings of one tree. JavaScript has checked every range.
 
 use super::loss::Loss;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     Regression,
     Classification,
@@ -12,7 +11,7 @@ pub enum Task {
 }
 
 /// As given, where absent means "choose"; and as reported, where it means "does not apply".
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Options {
     pub loss: Option<String>,

@@ -15,8 +15,7 @@ use std::sync::Arc;
 const LARGEST_LABEL: f64 = 1e60;
 const LARGEST_GRADE: f64 = 1000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Learner {
     Boosted,
     Forest,

@@ -1,52 +1,29 @@
 //! Copies a `Block` (see `js/tables/block.ts`) out of JavaScript.
 
+use super::input::{Input, required};
 use crate::block::{Block, Entries, Matrix, Values};
-use js_sys::{Float32Array, Float64Array, Uint32Array};
-use serde::Deserialize;
-use serde_wasm_bindgen::preserve;
-use wasm_bindgen::prelude::*;
+use js_sys::Float32Array;
+use wasm_bindgen::JsCast;
 
-#[derive(Deserialize)]
-pub struct JsBlock {
-    rows: usize,
-    matrices: Vec<JsMatrix>,
-    entries: Option<JsEntries>,
-}
-
-#[derive(Deserialize)]
-struct JsMatrix {
-    #[serde(with = "preserve")]
-    features: Uint32Array,
-    #[serde(with = "preserve")]
-    values: JsValue,
-}
-
-#[derive(Deserialize)]
-struct JsEntries {
-    #[serde(with = "preserve")]
-    starts: Uint32Array,
-    #[serde(with = "preserve")]
-    features: Uint32Array,
-    #[serde(with = "preserve")]
-    values: JsValue,
-}
-
-fn copy_values(values: &JsValue) -> Values {
-    match values.dyn_ref::<Float32Array>() {
-        Some(values) => Values::F32(values.to_vec()),
-        None => Values::F64(values.unchecked_ref::<Float64Array>().to_vec()),
+fn values_in(part: &Input) -> Values {
+    if required(part.object("values")).is_instance_of::<Float32Array>() {
+        Values::F32(required(part.f32s("values")))
+    } else {
+        Values::F64(required(part.f64s("values")))
     }
 }
 
-impl From<JsBlock> for Block {
-    fn from(block: JsBlock) -> Self {
-        let matrix = |m: JsMatrix| Matrix { features: m.features.to_vec(), values: copy_values(&m.values) };
-        let entries = |e: JsEntries| Entries {
-            starts: e.starts.to_vec(),
-            features: e.features.to_vec(),
-            values: copy_values(&e.values),
-        };
-        let matrices = block.matrices.into_iter().map(matrix).collect();
-        Block { rows: block.rows, matrices, entries: block.entries.map(entries) }
+pub fn block_in(input: &Input) -> Block {
+    let block = required(input.object("block"));
+    let matrix = |part: Input| Matrix { features: required(part.u32s("features")), values: values_in(&part) };
+    let entries = |part: Input| Entries {
+        starts: required(part.u32s("starts")),
+        features: required(part.u32s("features")),
+        values: values_in(&part),
+    };
+    Block {
+        rows: required(block.count("rows")),
+        matrices: required(block.object("matrices")).items().map(matrix).collect(),
+        entries: block.object("entries").map(entries),
     }
 }

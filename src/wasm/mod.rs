@@ -9,6 +9,8 @@ mod block;
 #[cfg(feature = "train")]
 mod dataset;
 #[cfg(feature = "train")]
+mod input;
+#[cfg(feature = "train")]
 mod predict_table;
 #[cfg(feature = "train")]
 mod session;

@@ -1,33 +1,31 @@
 //! Predicting a table in the pool.
 
-use super::block::JsBlock;
-use super::session::{Outcome, Session, from_js};
-use crate::block::Block;
+use super::block::block_in;
+use super::input::{Input, required};
+use super::session::{Outcome, Session};
 use crate::exec::Job;
 use crate::model::trees::Predictor;
-use crate::table_predictor::{TablePredictor, TableRequest};
-use js_sys::{Float64Array, Uint8Array};
-use serde::Deserialize;
-use serde_wasm_bindgen::preserve;
+use crate::table_predictor::{Answer, TablePredictor, TableRequest};
+use js_sys::Float64Array;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
-#[derive(Deserialize)]
-struct Opening {
-    #[serde(with = "preserve")]
-    trees: Uint8Array,
-    request: TableRequest,
-}
-
-#[derive(Deserialize)]
-struct Rows {
-    block: JsBlock,
+fn request_from(given: &Input) -> TableRequest {
+    let answer = match required(given.object("answer")).object("contributions") {
+        Some(asked) => Answer::Contributions {
+            widths: required(asked.u32s("widths")).into_iter().map(|width| width as usize).collect(),
+            largest: asked.flag("largest"),
+        },
+        None if given.text("answer").as_deref() == Some("margins") => Answer::Margins,
+        None => Answer::Predictions,
+    };
+    TableRequest { absent_is_missing: given.flag("absentIsMissing"), answer }
 }
 
 #[wasm_bindgen]
-pub fn open_predictor(session: &mut Session, input: JsValue) -> Outcome<()> {
-    let Opening { trees, request } = from_js(input)?;
-    let (trees, shelf) = (trees.to_vec(), session.shelf());
+pub fn open_predictor(session: &mut Session, input: &Input) -> Outcome<()> {
+    let (trees, shelf) = (required(input.bytes("trees")), session.shelf());
+    let request = request_from(&required(input.object("request")));
     let work = |_| async move {
         shelf.put(TablePredictor::new(Predictor::from_bytes(&trees)?, request)?);
         Ok(())
@@ -37,8 +35,8 @@ pub fn open_predictor(session: &mut Session, input: JsValue) -> Outcome<()> {
 
 /// Follows `open_predictor`.
 #[wasm_bindgen]
-pub fn predict_block(session: &mut Session, input: JsValue) -> Outcome<()> {
-    let block = Block::from(from_js::<Rows>(input)?.block);
+pub fn predict_block(session: &mut Session, input: &Input) -> Outcome<()> {
+    let block = block_in(input);
     let shelf = session.shelf();
     let work = |job: Arc<Job>| async move {
         let mut predictor: TablePredictor = shelf.take().expect("the predictor was opened");

@@ -1,11 +1,11 @@
 //! One job on the coordinator.
 //!
-//! An operation is an exported `fn(&mut Session, input: JsValue) -> Outcome<()>`. It copies its input out of
+//! An operation is an exported `fn(&mut Session, &Input) -> Outcome<()>`. It copies its input out of
 //! JavaScript and calls `Session::start`; the coordinator then calls `advance` until there is a reply.
 
 use crate::error::{Error, Result};
 use crate::exec::{self, Job, memory};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 use std::any::Any;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
@@ -71,6 +71,29 @@ impl Session {
         }));
         Ok(())
     }
+
+    /// Starts an operation that has no reason to pause.
+    pub fn step<T: Send + 'static>(
+        &mut self,
+        phase: &'static str,
+        work: impl FnOnce(Shelf) -> Result<T> + Send + 'static,
+        reply: impl FnOnce(T) -> JsValue + Send + 'static,
+    ) -> Outcome<()> {
+        self.start_step(
+            phase,
+            Box::new(|shelf| work(shelf).map(|result| Box::new(|| reply(result)) as Reply)),
+        );
+        Ok(())
+    }
+
+    /// Not generic, so that all steps share the code of one future.
+    fn start_step(&mut self, phase: &'static str, work: Box<dyn FnOnce(Shelf) -> Result<Reply> + Send>) {
+        let (job, shelf) = (self.job.clone(), self.shelf());
+        self.task = Some(Box::pin(async move {
+            job.enter(phase);
+            work(shelf)
+        }));
+    }
 }
 
 #[wasm_bindgen]
@@ -119,11 +142,10 @@ impl From<Error> for JsValue {
     }
 }
 
-/// Bulk fields are typed arrays, marked `#[serde(with = "serde_wasm_bindgen::preserve")]`.
-pub fn from_js<T: DeserializeOwned>(input: JsValue) -> Outcome<T> {
-    Ok(serde_wasm_bindgen::from_value(input)?)
-}
-
 pub fn to_js<T: Serialize>(value: &T) -> JsValue {
     serde_wasm_bindgen::to_value(value).expect("replies hold only plain values")
+}
+
+pub fn attach(object: &JsValue, name: &str, value: &JsValue) {
+    js_sys::Reflect::set(object, &name.into(), value).expect("a reply is a plain object");
 }

@@ -1,65 +1,51 @@
 //! The operations of topic models. `js/topics/` has the other side.
 
-use super::session::{Outcome, Session, from_js, to_js};
+use super::input::{Input, required};
+use super::session::{Outcome, Session, attach, to_js};
 use crate::error::{Error, Result};
 use crate::model::topics::{Sweeps, TopicCounts, TopicModel};
-use crate::topics::{self, Corpus, Inferred, Options, Trained, WarmStart};
-use js_sys::{Float64Array, Object, Reflect, Uint8Array, Uint16Array, Uint32Array};
-use serde::Deserialize;
-use serde_wasm_bindgen::preserve;
+use crate::topics::{self, Corpus, Inferred, Options, Request, Trained, WarmStart};
+use js_sys::{Float64Array, Object, Uint16Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
-#[derive(Deserialize)]
-struct JsCorpus {
-    #[serde(with = "preserve")]
-    words: Uint32Array,
-    #[serde(with = "preserve")]
-    starts: Uint32Array,
-    vocabulary: usize,
+const SAMPLERS: &[(&str, Request)] = &[
+    ("auto", Request::Auto),
+    ("gibbs", Request::Gibbs),
+    ("dense", Request::Dense),
+    ("sparse", Request::Sparse),
+    ("lightlda", Request::LightLda),
+];
+
+fn corpus_in(input: &Input) -> Result<Corpus> {
+    let corpus = required(input.object("corpus"));
+    let bytes = |name| 4.0 * required(corpus.object(name)).length() as f64;
+    let advice = "Use fewer documents, or set maxDocumentTokens.";
+    crate::exec::memory::check_room(bytes("words") + bytes("starts"), "This corpus", advice)?;
+    let (words, starts) = (required(corpus.u32s("words")), required(corpus.u32s("starts")));
+    Corpus::new(words, starts, required(corpus.count("vocabulary")))
 }
 
-impl JsCorpus {
-    fn copy(self) -> Result<Corpus> {
-        let bytes = 4.0 * (f64::from(self.words.length()) + f64::from(self.starts.length()));
-        crate::exec::memory::check_room(
-            bytes,
-            "This corpus",
-            "Use fewer documents, or set maxDocumentTokens.",
-        )?;
-        Corpus::new(self.words.to_vec(), self.starts.to_vec(), self.vocabulary)
+fn model_in(input: &Input) -> Result<TopicModel> {
+    TopicModel::from_bytes(&required(input.bytes("section")))
+}
+
+fn options_from(given: &Input) -> Options {
+    Options {
+        alpha: required(given.f64s("alpha")),
+        learn_alpha: given.flag("learnAlpha"),
+        beta: required(given.number("beta")),
+        iterations: given.count("iterations").map(|count| count as u32),
+        sampler: given.choice("sampler", SAMPLERS),
+        mh_steps: required(given.count("mhSteps")) as u32,
+        likelihood_interval: required(given.count("likelihoodInterval")) as u32,
+        seed: given.seed(),
     }
-}
-
-#[derive(Deserialize)]
-struct JsWarmStart {
-    #[serde(with = "preserve")]
-    section: Uint8Array,
-    #[serde(with = "preserve")]
-    ids: Uint32Array,
-}
-
-#[derive(Deserialize)]
-struct TrainInput {
-    corpus: JsCorpus,
-    options: Options,
-    warm: Option<JsWarmStart>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct InferInput {
-    corpus: JsCorpus,
-    #[serde(with = "preserve")]
-    section: Uint8Array,
-    iterations: u32,
-    burn_in: u32,
-    seed: u64,
 }
 
 fn object<const N: usize>(fields: [(&str, JsValue); N]) -> JsValue {
     let object = Object::new();
     for (name, value) in fields {
-        Reflect::set(&object, &name.into(), &value).expect("a plain object takes any field");
+        attach(&object, name, &value);
     }
     object.into()
 }
@@ -74,13 +60,11 @@ fn counts_to_js(counts: &TopicCounts) -> JsValue {
 
 /// Leaves the corpus for `topic_coherence`.
 #[wasm_bindgen]
-pub fn train_topics(session: &mut Session, input: JsValue) -> Outcome<()> {
-    let TrainInput { corpus, options, warm } = from_js(input)?;
-    let (corpus, shelf) = (corpus.copy()?, session.shelf());
-    let warm = match warm {
-        Some(warm) => {
-            Some(WarmStart { model: TopicModel::from_bytes(&warm.section.to_vec())?, ids: warm.ids.to_vec() })
-        }
+pub fn train_topics(session: &mut Session, input: &Input) -> Outcome<()> {
+    let (corpus, shelf) = (corpus_in(input)?, session.shelf());
+    let options = options_from(&required(input.object("options")));
+    let warm = match input.object("warm") {
+        Some(warm) => Some(WarmStart { model: model_in(&warm)?, ids: required(warm.u32s("ids")) }),
         None => None,
     };
     session.start(
@@ -104,24 +88,23 @@ pub fn train_topics(session: &mut Session, input: JsValue) -> Outcome<()> {
 
 /// Takes the ids of each topic's top words.
 #[wasm_bindgen]
-pub fn topic_coherence(session: &mut Session, input: JsValue) -> Outcome<()> {
-    let top_words: Vec<Vec<u32>> = from_js(input)?;
+pub fn topic_coherence(session: &mut Session, input: &Input) -> Outcome<()> {
+    let top_words: Vec<_> = input.items().map(|ids| Uint32Array::new(&ids).to_vec()).collect();
     let corpus: Corpus = session.shelf().take().ok_or(Error::data("No corpus has been trained on."))?;
-    session.start(
-        |job| async move {
-            job.enter("summarising");
-            Ok(topics::coherence(&corpus, &top_words))
-        },
+    session.step(
+        "summarising",
+        move |_| Ok(topics::coherence(&corpus, &top_words)),
         |coherence| to_js(&coherence),
     )
 }
 
 #[wasm_bindgen]
-pub fn infer_topics(session: &mut Session, input: JsValue) -> Outcome<()> {
-    let InferInput { corpus, section, iterations, burn_in, seed } = from_js(input)?;
-    let (corpus, model) = (corpus.copy()?, TopicModel::from_bytes(&section.to_vec())?);
+pub fn infer_topics(session: &mut Session, input: &Input) -> Outcome<()> {
+    let (corpus, model) = (corpus_in(input)?, model_in(input)?);
+    let count = |name| required(input.count(name)) as u32;
+    let sweeps = Sweeps { iterations: count("iterations"), burn_in: count("burnIn"), seed: input.seed() };
     session.start(
-        |job| async move { topics::infer_all(&job, &model, &corpus, Sweeps { iterations, burn_in, seed }).await },
+        |job| async move { topics::infer_all(&job, &model, &corpus, sweeps).await },
         |inferred: Inferred| {
             object([
                 ("mixtures", Float64Array::from(&inferred.mixtures[..]).into()),

@@ -1,26 +1,42 @@
 //! The operations that train and score tree models.
 
-use super::dataset::{Maybe, Validation, attach, labels_in, shelved, step};
-use super::session::{Outcome, Session, from_js, to_js};
+use super::dataset::{Validation, labels_in, previous_in, shelved};
+use super::input::{Input, required};
+use super::session::{Outcome, Session, attach, to_js};
 use crate::trees::{self, Holdout, Learner, Options, Request, Task, Trained};
-use js_sys::{Float64Array, Int8Array, Uint8Array, Uint32Array};
-use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::preserve;
+use js_sys::{Float64Array, Uint8Array, Uint32Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-#[derive(Deserialize)]
-struct TrainInput {
-    learner: Learner,
-    task: Task,
-    classes: usize,
-    seed: f64,
-    options: Options,
-    holdout: Option<Holdout>,
-    balanced: Option<bool>,
-    #[serde(default)]
-    previous: Maybe,
-    #[serde(default)]
-    monotone: Maybe,
+const LEARNERS: &[(&str, Learner)] =
+    &[("boosted", Learner::Boosted), ("forest", Learner::Forest), ("gam", Learner::Gam)];
+const TASKS: &[(&str, Task)] =
+    &[("regression", Task::Regression), ("classification", Task::Classification), ("ranking", Task::Ranking)];
+
+fn options_from(given: &Input) -> Options {
+    Options {
+        loss: given.text("loss"),
+        quantile: given.number("quantile"),
+        tweedie_power: given.number("tweediePower"),
+        rounds: given.count("rounds"),
+        trees: given.count("trees"),
+        learning_rate: given.number("learningRate"),
+        early_stopping: given.count("earlyStopping"),
+        metric: given.text("metric"),
+        dropout: given.number("dropout"),
+        query_sampling: given.count("querySampling"),
+        leaves: given.count("leaves"),
+        max_depth: given.count("maxDepth"),
+        min_leaf_rows: given.count("minLeafRows"),
+        min_leaf_hessian: given.number("minLeafHessian"),
+        min_gain: given.number("minGain"),
+        l1: given.number("l1"),
+        l2: given.number("l2"),
+        row_fraction: given.number("rowFraction"),
+        feature_fraction: given.number("featureFraction"),
+        smoothing: given.number("smoothing"),
+        max_leaf_output: given.number("maxLeafOutput"),
+    }
 }
 
 #[derive(Serialize)]
@@ -45,19 +61,19 @@ fn reply((section, trained, giveaways): (Vec<u8>, Trained, Vec<u32>)) -> JsValue
 }
 
 #[wasm_bindgen]
-pub fn train_trees(session: &mut Session, input: JsValue) -> Outcome<()> {
-    let TrainInput { learner, task, classes, seed, options, holdout, balanced, previous, monotone } =
-        from_js(input)?;
+pub fn train_trees(session: &mut Session, input: &Input) -> Outcome<()> {
+    let holdout =
+        |given: Input| Holdout { fraction: required(given.number("fraction")), last: given.flag("last") };
     let request = Request {
-        learner,
-        task,
-        classes,
-        seed: seed as i64 as u64,
-        options,
-        holdout,
-        balanced: balanced.unwrap_or(false),
-        monotone: monotone.get().map(Int8Array::to_vec).unwrap_or_default(),
-        previous: previous.ensemble()?,
+        learner: input.choice("learner", LEARNERS),
+        task: input.choice("task", TASKS),
+        classes: required(input.count("classes")),
+        seed: input.seed(),
+        options: options_from(&required(input.object("options"))),
+        holdout: input.object("holdout").map(holdout),
+        balanced: input.flag("balanced"),
+        monotone: input.i8s("monotone").unwrap_or_default(),
+        previous: previous_in(input)?,
     };
     let shelf = session.shelf();
     let (data, validation) = (shelved(&shelf), shelf.take().map(|Validation(data)| data));
@@ -70,19 +86,10 @@ pub fn train_trees(session: &mut Session, input: JsValue) -> Outcome<()> {
 }
 
 #[wasm_bindgen]
-pub fn score(session: &mut Session, input: JsValue) -> Outcome<()> {
-    #[derive(Deserialize)]
-    struct Input {
-        task: Task,
-        classes: usize,
-        #[serde(with = "preserve")]
-        predictions: Float64Array,
-    }
-    let labels = labels_in(&input)?;
-    let Input { task, classes, predictions } = from_js(input)?;
-    let predictions = predictions.to_vec();
-    step(
-        session,
+pub fn score(session: &mut Session, input: &Input) -> Outcome<()> {
+    let (task, classes) = (input.choice("task", TASKS), required(input.count("classes")));
+    let (labels, predictions) = (labels_in(input), required(input.f64s("predictions")));
+    session.step(
         "scoring",
         move |_| Ok(trees::evaluate(task, classes, &predictions, &labels)),
         |scores| to_js(&scores),
