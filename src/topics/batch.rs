@@ -31,10 +31,10 @@ fn infer_chunk(
     let mut inference = Inference::new(model);
     // A logarithm for each token would cost as much as its draw, so probabilities are multiplied first.
     let mut logs = vec![(0.0, 1.0); sweeps.iterations as usize];
-    let (mut words, mut reciprocals, mut held_out) = (Vec::new(), Vec::new(), 0.0);
+    let (mut reciprocals, mut held_out) = (Vec::new(), 0.0);
     for (document, mixture) in documents.zip(mixtures.chunks_mut(model.topics())) {
-        corpus.document(document).clone_into(&mut words);
-        words.sort_unstable();
+        let keys: Vec<u64> = corpus.document(document).iter().map(|&word| word.into()).collect();
+        let words: Vec<u32> = crate::sort::sorted(&keys).into_iter().map(|word| word as u32).collect();
         reciprocals.clear();
         reciprocals.resize(words.len(), 0.0);
         inference.run(&words, sweeps, mixture, |sweep, token, probability| {

@@ -10,11 +10,15 @@ const TOP_WORDS: usize = 10;
 pub fn counts(sampler: &dyn Sampler, side: Side, rows: usize) -> TopicCounts {
     let blocks = exec::map(0..sampler.blocks(side), |block| {
         let (mut lengths, mut topics, mut counts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut keys = Vec::new();
         sampler.visit(side, block, &mut |id, entries| {
-            entries.sort_unstable_by_key(|&(topic, _)| topic);
-            lengths.push((id as usize, entries.len()));
-            topics.extend(entries.iter().map(|&(topic, _)| topic));
-            counts.extend(entries.iter().map(|&(_, count)| count));
+            // As `u64`, whose sort the binary already holds.
+            keys.clear();
+            keys.extend(entries.iter().map(|&(topic, count)| u64::from(topic) << 32 | u64::from(count)));
+            keys.sort_unstable();
+            lengths.push((id as usize, keys.len()));
+            topics.extend(keys.iter().map(|&key| (key >> 32) as u16));
+            counts.extend(keys.iter().map(|&key| key as u32));
         });
         (lengths, topics, counts)
     });

@@ -133,7 +133,7 @@ impl<K: Kernel> Sampler for Scheduled<K> {
             cells.push((block, Cell { tokens, documents: rows, words, changes, _checked: () }, scratch));
         }
         // The largest go first, so that the threads reach the barrier together.
-        cells.sort_unstable_by_key(|(_, cell, _)| !cell.tokens.len());
+        let cells = crate::sort::sorted_by(cells, |(_, cell, _)| !cell.tokens.len() as u64);
         exec::for_each(cells, |(block, cell, scratch)| {
             let random =
                 rng::stream(seed, Purpose::TopicSweep, sweep.into(), (stage * blocks + block) as u64);
