@@ -28,9 +28,12 @@ const REBUILD_STD = "-Zbuild-std=std,panic_abort";
 // A panic is a bare trap. Its message and place would not fit the size budgets; `--quick` builds keep them.
 const BARE_TRAPS = ["-Zunstable-options", "-Cpanic=immediate-abort"];
 
-// Like functions side by side compress better. No -O3 or -Os: after those, Node 20's baseline compiler
-// miscompiles the code around `memory.atomic.wait32`.
-const TRAINING = { profile: "training", wasmOpt: ["--reorder-functions-by-name", "-O2"] };
+// Like functions compress better side by side than inlined into their callers. No -O3 or -Os: after those,
+// Node 20's baseline compiler miscompiles the code around `memory.atomic.wait32`.
+const TRAINING = {
+  profile: "training",
+  wasmOpt: ["--reorder-functions-by-name", "-O2", "--one-caller-inline-max-function-size=0"],
+};
 
 // As small as opt-level "s", which would also stop loops of a few fixed steps (a kernel's lanes and columns)
 // from being unrolled.
