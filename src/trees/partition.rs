@@ -3,7 +3,9 @@
 use crate::dataset::Dataset;
 use crate::exec::Spread;
 use crate::model::trees::{Child, Split, Tree};
+use bytemuck::cast;
 use std::ops::Range;
+use wide::u8x16;
 
 const CHUNK: usize = 1 << 14;
 /// Work by leaf goes through the rows a stretch at a time, so that the stretch stays cached for every leaf.
@@ -19,7 +21,12 @@ pub struct Partition {
 }
 
 fn copy_reversed(from: &[u32], to: &mut [u32]) {
-    to.iter_mut().zip(from.iter().rev()).for_each(|(to, from)| *to = *from);
+    let ((odd, fours), (to_fours, to_odd)) = (from.as_rchunks::<4>(), to.as_chunks_mut::<4>());
+    for (to, &four) in to_fours.iter_mut().zip(fours.iter().rev()) {
+        const BACKWARDS: u8x16 = u8x16::from_array([12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3]);
+        *to = cast(cast::<_, u8x16>(four).shuffle(BACKWARDS));
+    }
+    to_odd.iter_mut().zip(odd.iter().rev()).for_each(|(to, from)| *to = *from);
 }
 
 impl Partition {

@@ -1,6 +1,7 @@
 //! What every encoding offers. The kernels are written once, over a reader.
 
 use super::Sums;
+use super::ends::Ends;
 use crate::bytes::Writer;
 
 /// Ascending rows.
@@ -53,21 +54,20 @@ pub trait Encoding {
         rows.zip(gradients.iter(), |&gradient, row| histogram[code_of(row) as usize] += gradient);
     }
 
+    /// Sides are looked up for a block of rows before any is placed, so that no lookup waits on a placement.
     fn partition(&self, rows: &[u32], goes_left: &[bool], parted: &mut [u32]) -> usize {
-        assert_eq!(rows.len(), parted.len());
         let mut code_of = self.reader();
-        let (mut left, mut right) = (0, rows.len());
-        for &row in rows {
-            let side = usize::from(goes_left[code_of(row as usize) as usize]);
-            // Writing to both ends avoids a branch that cannot be predicted.
-            // SAFETY: `right - left` is the number of rows still to place, so `left < right <= parted.len()`.
-            unsafe {
-                *parted.get_unchecked_mut(left) = row;
-                *parted.get_unchecked_mut(right - 1) = row;
+        let mut side_of = |row: u32| u8::from(goes_left[code_of(row as usize) as usize]);
+        let (odd, fours) = rows.as_rchunks::<4>();
+        let mut ends = Ends::new(parted);
+        odd.iter().for_each(|&row| ends.place_one(row, side_of(row) == 1));
+        let mut sides = [0; 64];
+        for block in fours.chunks(sides.len()) {
+            for (sides, &[a, b, c, d]) in sides.iter_mut().zip(block) {
+                *sides = side_of(a) | side_of(b) << 1 | side_of(c) << 2 | side_of(d) << 3;
             }
-            left += side;
-            right = right + side - 1;
+            ends.place_fours(block, &sides);
         }
-        left
+        ends.left_count()
     }
 }

@@ -3,6 +3,7 @@
 mod bits;
 mod dense;
 mod encoding;
+mod ends;
 mod runs;
 mod segmented;
 mod sparse;

@@ -1,21 +1,37 @@
 //! Log loss, four rows at a time. The exponentials are `f32`, as the gradients are.
 
 use super::{Gradient, Piece};
-use crate::math::ln;
 use wide::f32x4;
 
-/// Past this, a probability is 0 or 1 to any precision that matters, and `f32` would soon underflow.
-const SATURATED: f32 = 80.0;
+/// Past this, a probability is 0 or 1 to any precision that matters, and its square would be a slow denormal.
+const SATURATED: f32 = 40.0;
 
-/// Four values from `from`, as `f32`; `filler` past the end.
+/// Four values from `from`, as `f32`; 0 past the end.
 #[inline(always)]
-fn four(values: &[f64], from: usize, filler: f32) -> f32x4 {
-    match values.get(from..from + 4) {
-        Some(&[a, b, c, d]) => f32x4::from_array([a as f32, b as f32, c as f32, d as f32]),
-        _ => f32x4::from_array(std::array::from_fn(|lane| {
-            values.get(from + lane).map_or(filler, |&value| value as f32)
-        })),
+fn four(values: &[f64], from: usize) -> f32x4 {
+    match values[from..].first_chunk() {
+        Some(&four) => narrowed(four),
+        None => last_few(&values[from..]),
     }
+}
+
+#[cold]
+fn last_few(values: &[f64]) -> f32x4 {
+    narrowed(std::array::from_fn(|lane| values.get(lane).copied().unwrap_or(0.0)))
+}
+
+#[inline(always)]
+fn narrowed(values: [f64; 4]) -> f32x4 {
+    #[cfg(target_feature = "simd128")]
+    {
+        use std::arch::wasm32::{f32x4_demote_f64x2_zero as demote, f64x2, i64x2_shuffle, v128};
+        let [a, b, c, d] = values;
+        let four = i64x2_shuffle::<0, 2>(demote(f64x2(a, b)), demote(f64x2(c, d)));
+        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
+        unsafe { std::mem::transmute::<v128, f32x4>(four) }
+    }
+    #[cfg(not(target_feature = "simd128"))]
+    f32x4::from_array(values.map(|value| value as f32))
 }
 
 #[inline(always)]
@@ -43,78 +59,69 @@ fn decay(x: f32x4) -> f32x4 {
     series * bytemuck::cast::<_, f32x4>(power)
 }
 
-/// Sums `excess + ln(1 + rest)` over rows. Without weights, one logarithm serves a product of many rows.
-struct LossSum<'a> {
-    weights: Option<&'a [f64]>,
-    rows: usize,
-    total: f64,
-    product: f64,
-}
-
-impl<'a> LossSum<'a> {
-    fn new(piece: &Piece<'a>) -> Self {
-        Self { weights: piece.weights, rows: piece.target.len(), total: 0.0, product: 1.0 }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, from: usize, excess: f32x4, rest: f32x4) {
-        let (excess, factors) =
-            (excess.to_array().map(f64::from), rest.to_array().map(|rest| 1.0 + f64::from(rest)));
-        if self.weights.is_some() || from + 4 > self.rows {
-            for lane in 0..4.min(self.rows - from) {
-                self.total += self.weights.map_or(1.0, |weights| weights[from + lane])
-                    * (excess[lane] + ln(factors[lane]));
-            }
-            return;
-        }
-        self.total += (excess[0] + excess[1]) + (excess[2] + excess[3]);
-        self.product *= (factors[0] * factors[1]) * (factors[2] * factors[3]);
-        if self.product > 1e200 {
-            self.total += ln(std::mem::replace(&mut self.product, 1.0));
-        }
-    }
-
-    fn finish(self) -> f64 {
-        self.total + ln(self.product)
-    }
-}
-
+/// `ln(1 + x)` for `x` from 0 to 1, by the series of the inverse hyperbolic tangent.
 #[inline(always)]
-fn weights(piece: &Piece, from: usize, unit: f64) -> f32x4 {
-    match piece.weights {
-        Some(weights) => f32x4::from_array(std::array::from_fn(|lane| {
-            weights.get(from + lane).map_or(0.0, |w| (w / unit) as f32)
-        })),
-        None => f32x4::splat((1.0 / unit) as f32),
+fn ln_1p(x: f32x4) -> f32x4 {
+    let z = x / (x + 2.0);
+    let square = z * z;
+    let high = (square * (2.0 / 11.0) + 2.0 / 9.0) * square + 2.0 / 7.0;
+    z * (((high * square + 2.0 / 5.0) * square + 2.0 / 3.0) * square + 2.0)
+}
+
+/// Calls `losses(from, weights)` for each four rows, and returns the weighted sum of what it gives.
+#[inline(always)]
+fn sum_fours(piece: &Piece, unit: f64, mut losses: impl FnMut(usize, f32x4) -> f32x4) -> f64 {
+    /// Rows summed in `f32` before the sum moves to `f64`.
+    const RUN: usize = 128;
+    let (rows, mut total, mut weights) = (piece.target.len(), 0.0, [(1.0 / unit) as f32; RUN]);
+    for start in (0..rows).step_by(RUN) {
+        let length = RUN.min(rows - start);
+        if let Some(given) = piece.weights {
+            weights
+                .iter_mut()
+                .zip(&given[start..])
+                .for_each(|(weight, given)| *weight = (given / unit) as f32);
+        }
+        if length < RUN {
+            weights[length..].fill(0.0);
+        }
+        let mut sum = f32x4::ZERO;
+        for (index, &weight) in weights.as_chunks().0[..length.div_ceil(4)].iter().enumerate() {
+            let weight = f32x4::from_array(weight);
+            sum += losses(start + 4 * index, weight) * weight;
+        }
+        total += sum.to_array().into_iter().map(f64::from).sum::<f64>();
     }
+    total * unit
 }
 
 pub fn binary(piece: &Piece, weight_unit: f64, out: &mut [Gradient]) -> f64 {
-    let (margins, mut loss) = (piece.margins[0], LossSum::new(piece));
-    for from in (0..margins.len()).step_by(4) {
+    let (margins, target) = (piece.margins[0], piece.target);
+    sum_fours(piece, weight_unit, |from, weight| {
         // Signed so that a positive margin is a wrong one, which keeps small errors exact.
-        let sign = four(piece.target, from, 0.0) * -2.0 + 1.0;
-        let wrongness = four(margins, from, 0.0) * sign;
+        let sign = four(target, from) * -2.0 + 1.0;
+        let wrongness = four(margins, from) * sign;
         let tail = decay(wrongness.abs());
         let likelier = 1.0 / (tail + 1.0);
         let unlikelier = tail * likelier;
         let error = wrongness.simd_gt(f32x4::ZERO).select(likelier, unlikelier);
-        let weight = weights(piece, from, weight_unit);
         store(error * sign * weight, likelier * unlikelier * weight, out, from);
-        loss.add(from, wrongness.fast_max(f32x4::ZERO), tail);
-    }
-    loss.finish()
+        wrongness.fast_max(f32x4::ZERO) + ln_1p(tail)
+    })
 }
 
 /// The hessian is the diagonal's, times `k / (k - 1)`, since all `k` classes step at once.
 pub fn softmax(piece: &Piece, weight_unit: f64, out: &mut [&mut [Gradient]]) -> f64 {
     let classes = piece.margins.len();
-    let (mut terms, mut loss) = (vec![f32x4::ZERO; classes], LossSum::new(piece));
-    for from in (0..piece.target.len()).step_by(4) {
-        terms.iter_mut().zip(&piece.margins).for_each(|(term, margins)| *term = four(margins, from, 0.0));
-        let (target, largest) =
-            (four(piece.target, from, 0.0), terms.iter().fold(terms[0], |a, &b| a.fast_max(b)));
-        let is_class = |class: usize| target.simd_eq(f32x4::splat(class as f32));
+    let mut terms = vec![f32x4::ZERO; classes];
+    sum_fours(piece, weight_unit, |from, weight| {
+        let mut largest = f32x4::splat(f32::MIN);
+        for (term, margins) in terms.iter_mut().zip(&piece.margins) {
+            *term = four(margins, from);
+            largest = largest.fast_max(*term);
+        }
+        let target = four(piece.target, from);
+        let is_class = |class: usize| target.simd_eq(f32x4::splat(class as i32 as f32));
         let (mut excess, mut own, mut others) = (f32x4::ZERO, f32x4::ZERO, f32x4::ZERO);
         for (class, term) in terms.iter_mut().enumerate() {
             excess += is_class(class) & (largest - *term);
@@ -122,7 +129,7 @@ pub fn softmax(piece: &Piece, weight_unit: f64, out: &mut [&mut [Gradient]]) -> 
             own += is_class(class) & *term;
             others += is_class(class).select(f32x4::ZERO, *term);
         }
-        let (share, weight) = (1.0 / (own + others), weights(piece, from, weight_unit));
+        let share = 1.0 / (own + others);
         let curve_weight = weight * (classes as f32 / (classes - 1) as f32);
         for (class, (term, out)) in terms.iter().zip(out.iter_mut()).enumerate() {
             let probability = *term * share;
@@ -130,7 +137,7 @@ pub fn softmax(piece: &Piece, weight_unit: f64, out: &mut [&mut [Gradient]]) -> 
             let gradient = is_class(class).select(-complement, probability);
             store(gradient * weight, (probability * complement).abs() * curve_weight, out, from);
         }
-        loss.add(from, excess, own - 1.0 + others);
-    }
-    loss.finish()
+        let rest = own - 1.0 + others;
+        excess + rest.simd_lt(f32x4::ONE).select(ln_1p(rest), (rest + 1.0).ln())
+    })
 }
