@@ -4,7 +4,7 @@ import { CoppiceError, show } from "../errors.js";
 import { MAX_CORPUS_DOCUMENTS, MAX_CORPUS_TOKENS } from "../limits.js";
 import type { Doc } from "../model/topic-types.js";
 import { isList, type Matrix } from "../tables/matrix.js";
-import type { Csr, Dense } from "../types.js";
+import type { Column, Csr, Dense } from "../types.js";
 import type { Job } from "../workers/job.js";
 import { checkCounts, checkSize, eachCount } from "./counts.js";
 
@@ -22,7 +22,9 @@ export const isMatrix = (corpus: Corpus): corpus is Matrix =>
 
 export const documentCount = (corpus: Corpus): number => (isMatrix(corpus) ? corpus.shape[0] : corpus.length);
 
-export function checkCorpus(corpus: Corpus): void {
+/** A table's column may be given too: each document is checked as it is read. */
+export function checkCorpus(given: Corpus | Column): asserts given is Corpus {
+  const corpus = given as Corpus;
   if (isMatrix(corpus)) checkCounts(corpus);
   else if (isList(corpus) && !("column" in corpus))
     checkSize(corpus.length, MAX_CORPUS_DOCUMENTS, "documents");

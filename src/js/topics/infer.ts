@@ -4,7 +4,7 @@ import { checkDocument, INFER_RULES, resolveSweeps } from "../model/topic-reader
 import type { InferOptions, TopicModel } from "../model/topic-types.js";
 import { checkOptions } from "../options.js";
 import type { Matrix } from "../tables/matrix.js";
-import type { RunOptions } from "../types.js";
+import type { Column, RunOptions } from "../types.js";
 import type { Job } from "../workers/job.js";
 import { RUN_RULES, runJob } from "../workers/run.js";
 import {
@@ -53,7 +53,7 @@ function encodeDocuments(job: Job, docs: ArrayLike<unknown>, { reader }: TopicPa
 /** The mixture of each document, as `model.infer` gives it, in workers. */
 export async function inferTopics(
   model: TopicModel,
-  corpus: Corpus,
+  corpus: Corpus | Column,
   options: RunOptions & Omit<InferOptions, "seed"> = {},
 ): Promise<Inferred> {
   const parts = requireTopicModel("inferTopics", model);

@@ -3,6 +3,7 @@ import { loadEngine } from "../model/engine.js";
 import { openTopicModel, type TopicParts, topicModelParts } from "../model/topic-model.js";
 import { packTopics, type TopicCounts } from "../model/topic-section.js";
 import type { TopicModel } from "../model/topic-types.js";
+import type { Column } from "../types.js";
 import type { Job } from "../workers/job.js";
 import { runJob } from "../workers/run.js";
 import { type Corpus, checkCorpus, isMatrix } from "./corpus.js";
@@ -50,7 +51,7 @@ function warmStart({ section, reader }: TopicParts, vocabulary: string[]) {
 }
 
 /** Fits an LDA topic model to raw text, tokens or counts. */
-export async function trainTopics(corpus: Corpus, options: TopicOptions = {}): Promise<TopicModel> {
+export async function trainTopics(corpus: Corpus | Column, options: TopicOptions = {}): Promise<TopicModel> {
   const resolved = resolveOptions(options);
   checkCorpus(corpus);
   const { text, maxDocumentTokens } = options;
