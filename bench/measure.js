@@ -10,6 +10,9 @@ export async function time(work) {
   return { seconds: (performance.now() - start) / 1000, value };
 }
 
+/** `--once` trades steadier figures for a third of the time. */
+export const settings = { once: false };
+
 /**
  * Runs the contestants in turn, several times over, so that a busy moment falls on them all, and keeps each
  * one's fastest result. Each reports its own `seconds`, which lets a peer leave out its start-up.
@@ -20,7 +23,7 @@ export async function time(work) {
 export async function bestOf(contestants, repeats = 3) {
   /** @type {Record<string, T>} */
   const best = {};
-  for (let repeat = 0; repeat < repeats; repeat++) {
+  for (let repeat = 0; repeat < (settings.once ? 1 : repeats); repeat++) {
     for (const [name, run] of Object.entries(contestants)) {
       const result = await run();
       if (repeat === 0 || result.seconds < best[name].seconds) best[name] = result;

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem, type } from "node:os";
 import { drawChart } from "./chart.js";
-import { significant } from "./measure.js";
+import { settings, significant } from "./measure.js";
 import { PINS } from "./python.js";
 
 /**
@@ -71,9 +71,12 @@ Peers from PyPI: ${list(PINS)}. From npm: ${list(readManifest("npm/package.json"
 export function writeReport(suite, tables) {
   const page = existsSync(PAGE) ? readFileSync(PAGE, "utf8") : "";
   const parts = new Map([...page.matchAll(PART)].map(([, name, bars, text]) => [name, { bars, text }]));
+  const [flag, caveat] = settings.once
+    ? [" --once", " Each figure is from a single run, in place of the best of several that the methods name."]
+    : ["", ""];
   parts.set(suite, {
     bars: JSON.stringify(tables.flatMap((table) => table.headlines ?? [])),
-    text: `## \`npm run bench -- ${suite}\`\n\n${describeMachine()}.\n\n${formatTables(tables)}\n`,
+    text: `## \`npm run bench -- ${suite}${flag}\`\n\n${describeMachine()}.${caveat}\n\n${formatTables(tables)}\n`,
   });
   /** @param {string} name */
   const rank = (name) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);

@@ -8,7 +8,10 @@ const PHASES = new Map([
   ["reading", "Reading the data"],
   ["binning", "Sorting values into bins"],
   ["selecting", "Finding how many rounds help"],
+  ["trying shallow trees", "Trying shallower trees"],
+  ["trying random splits", "Trying rougher splits"],
   ["boosting", "Growing the trees"],
+  ["growing", "Growing the trees"],
   ["sampling", "Sorting words into topics"],
 ]);
 const SHOWN_TOPICS = 24;
