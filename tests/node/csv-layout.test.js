@@ -106,3 +106,9 @@ test("too many columns, or too long a row, is refused", async () => {
   const huge = new Response("a", { headers: { "content-length": "9000000000" } });
   await assert.rejects(readCsv(huge), { code: "LIMIT_EXCEEDED", message: /bytes/ });
 });
+
+test("a title whose commas give it the table's width is not the header", async () => {
+  for (const title of ["Sales, by city, 2nd quarter", "# exported, unchecked, by hand"]) {
+    assert.deepEqual(await rowsOf(`${title}\n${clean}`), ROWS);
+  }
+});

@@ -168,3 +168,14 @@ test("wrong options are named", async () => {
   });
   await assert.rejects(read(["1"], { encoding: "klingon" }), { code: "INVALID_OPTION", message: /klingon/ });
 });
+
+test("a number that marks missing cells does so with any decimals", async () => {
+  const options = { missing: ["-999"] };
+  assert.deepEqual(await valuesOf(["-999.0", "1.5", "-999", "-999.5"], options), [
+    Number.NaN,
+    1.5,
+    Number.NaN,
+    -999.5,
+  ]);
+  assert.deepEqual(await valuesOf(["-999,00", "1,50"], options, ";"), [Number.NaN, 1.5]);
+});

@@ -173,3 +173,22 @@ test("a continueFrom that does not fit is refused", async () => {
   await misfit(labelled, { continueFrom: await trainForest(labelled, { target: "y", trees: 2 }) }, /forest/);
   await misfit(labelled, { continueFrom: continueFrom.save() }, /must be a tree model/);
 });
+
+test("monotone goes on from a model that keeps the order, and refuses one that breaks it", async () => {
+  const waves = Array.from({ length: 120 }, (_, x) => ({
+    x,
+    z: x % 7,
+    y: Math.sin(x / 9) + x / 50 - (x % 7),
+  }));
+  const monotone = { x: 1, z: -1 };
+  const train = (more) => trainBoostedTrees(waves, { target: "y", rounds: 20, ...more });
+  for (const more of [{}, { dropout: 0.3 }, { loss: "absolute" }, { rounds: undefined, earlyStopping: 1 }]) {
+    const model = await train({ monotone, continueFrom: await train({ monotone, ...more }) });
+    const curve = model.predictBatch(waves.map(({ x }) => ({ x, z: 3 })));
+    assert.ok(curve.every((value, x) => x === 0 || value >= curve[x - 1]));
+  }
+  await assert.rejects(train({ monotone: { x: 1 }, continueFrom: await train() }), {
+    code: "INVALID_OPTION",
+    column: "x",
+  });
+});

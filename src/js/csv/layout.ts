@@ -121,7 +121,11 @@ export function findLayout(sample: string[][], header?: boolean): Layout {
   let units: number | undefined;
   if (hasHeader && labels > 0 && !numeric.some((c) => isValue(next[c]))) {
     const groupsAbove = filled(rows[top]) < filled(next) || new Set(rows[top]).size < new Set(next).size;
-    const titleAbove = beforeGap(rows[top]) && labels === numeric.length;
+    // A comment, or a title with commas in it, may split into as many cells as the table has.
+    const isSpaced = (row: string[]): boolean =>
+      row.length > 1 && row.slice(1).every((cell) => cell[0] === " ");
+    const isProse = isSpaced(rows[top]) && !isSpaced(next);
+    const titleAbove = (beforeGap(rows[top]) || isProse) && labels === numeric.length;
     if (groupsAbove || titleAbove) top++;
     else if (labels > 1 || labels === filled(next)) units = sample.indexOf(next);
   }

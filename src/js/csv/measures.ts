@@ -77,6 +77,13 @@ export async function numberColumn(
   const otherMark = marks[mark === "." ? "," : "."] > 0;
   const expected = otherMark ? `a number with the "decimal" mark "${mark}"` : "a number";
   const column = await fill(survey, expected, (i) => numberOf[i]?.[mark], plainUnder(mark), context);
+  // A marker such as -999 is written -999.0 or -999,00 in a column with decimals.
+  for (const marker of context.options.missing ?? []) {
+    if (!/^-?\d+(?:\.\d+)?$/.test(marker)) continue;
+    const value = Number(marker);
+    for (let row = column.indexOf(value); row >= 0; row = column.indexOf(value, row + 1))
+      column[row] = Number.NaN;
+  }
   if (unit === "%") {
     const bare = survey.plain > 0 ? " Numbers without the sign were left as they are." : "";
     context.warn("UNIT_REMOVED", raw, `has percentages: 12% was read as 0.12.${bare}`);

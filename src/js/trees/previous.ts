@@ -5,7 +5,7 @@ import { MAX_CATEGORIES } from "../limits.js";
 import { treeModelParts } from "../model/tree-model.js";
 import { readSection } from "../model/tree-section.js";
 import type { TreeModel } from "../model/tree-types.js";
-import type { Schema, SchemaColumn } from "../tables/schema.js";
+import { featureCount, type Schema, type SchemaColumn } from "../tables/schema.js";
 import { refuseMisfit } from "../tables/selection.js";
 import type { TableView } from "../tables/view.js";
 
@@ -51,4 +51,26 @@ export function checkCodes(model: TreeModel, next: Schema): void {
       refuseMisfit(`it takes ${show(name)} as codes, but the table has ${show(label)}`, name);
     }
   });
+}
+
+/** New trees cannot mend an order that the old ones break, so each old split must keep its two sides in order. */
+export function checkOrder(model: TreeModel, { columns }: Schema, signs: Int8Array): void {
+  const owners: { name: string; first: number }[] = [];
+  for (const column of columns) {
+    const owner = { name: column.name, first: owners.length };
+    for (let part = featureCount(column); part > 0; part--) owners.push(owner);
+  }
+  for (const { splits, leaves } of readSection(treeModelParts(model).trees).trees) {
+    const ranges: number[][] = [];
+    const rangeOf = (child: number) => ranges[child] ?? [leaves[~child].value, leaves[~child].value];
+    for (let at = splits.length - 1; at >= 0; at--) {
+      const { test, left, right } = splits[at];
+      const [low, high] = (signs[test.feature] < 0 ? [right, left] : [left, right]).map(rangeOf);
+      ranges[at] = [Math.min(low[0], high[0]), Math.max(low[1], high[1])];
+      const { name, first } = owners[test.feature];
+      // The later features of a date are its month, weekday and hour, which come round again.
+      if (signs[first] && (first !== test.feature || low[1] > high[0]))
+        refuseMisfit(`it was not trained with the same "monotone" for ${show(name)}`, name);
+    }
+  }
 }

@@ -19,7 +19,7 @@ import { buildDataset, type DatasetHead } from "./build.js";
 import { type Dataset, isDataset, sendDataset } from "./dataset.js";
 import { checkCounts, giveawayWarnings, rareClassWarnings } from "./findings.js";
 import type { DataOptions, Learner, TrainOptions } from "./options.js";
-import { checkCodes, previousParts } from "./previous.js";
+import { checkCodes, checkOrder, previousParts } from "./previous.js";
 import { checkJobOptions, DATA_RULES, LEARNERS, refuseOption } from "./rules.js";
 import { filledBatchOf } from "./stream.js";
 import { sendValidation } from "./validation.js";
@@ -65,7 +65,8 @@ function checkData(
   }
   checkTask(learner, schema.task, options);
   checkCounts(schema, target, options.loss);
-  directions(schema, options.monotone);
+  const signs = directions(schema, options.monotone);
+  if (signs && options.continueFrom) checkOrder(options.continueFrom, schema, signs);
   for (const warning of rareClassWarnings(schema, target)) job.warn(warning);
 }
 
