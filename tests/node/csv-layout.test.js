@@ -100,6 +100,26 @@ test("a file without data says so", async () => {
   await assert.rejects(readCsv("data/sales.csv"), /is a path/);
 });
 
+test("too many rows are refused before the rows are read", async () => {
+  const lines = (rows) => Buffer.alloc(2 * (rows + 1), "1\n").fill("1,1\n1", 200_000, 200_005);
+  // Reading stops at the ragged row, which takes the room of two.
+  await assert.rejects(readCsv(lines(16_000_001), { header: true, delimiter: "," }), {
+    code: "INVALID_DATA",
+    row: 99_999,
+  });
+  await assert.rejects(readCsv(lines(16_000_002), { header: true, delimiter: "," }), {
+    code: "LIMIT_EXCEEDED",
+    message: /rows/,
+  });
+});
+
+test("blank lines and repeated headers do not count toward the limit of cells", async () => {
+  const header = Array.from({ length: 5000 }, (_, column) => `c${column}`).join(",");
+  const row = new Array(5000).fill(1).join(",");
+  const frame = await readCsv(`${header}\r\n${row}\r\n${",\r\n \r\n\r\n".repeat(60_000)}${header}\r\n${row}`);
+  assert.equal(frame.length, 2);
+});
+
 test("too many columns, or too long a row, is refused", async () => {
   await assert.rejects(readCsv(`${"a,".repeat(200_000)}\n`), { code: "LIMIT_EXCEEDED", message: /columns/ });
   await assert.rejects(readCsv(`a,b\n1,"${"x".repeat(11e6)}`), { code: "LIMIT_EXCEEDED", message: /line 2/ });

@@ -82,13 +82,26 @@ export class RawTable {
     });
     if (kept.length === 0) return;
     const length = this.length + kept.length;
-    checkLimit(length, MAX_CSV_ROWS, "rows");
-    checkLimit(length * this.columns.length, MAX_CSV_CELLS, "cells");
+    this.checkLength(length);
     for (let column = 0; column < this.columns.length; column++) {
       this.columns[column].append(kept, column, this.length);
       if (pace.due) await pace.rest();
     }
     this.length = length;
+  }
+
+  get mostRows(): number {
+    return Math.min(MAX_CSV_ROWS, MAX_CSV_CELLS / this.columns.length);
+  }
+
+  checkLength(rows: number): void {
+    checkLimit(rows, MAX_CSV_ROWS, "rows");
+    checkLimit(rows * this.columns.length, MAX_CSV_CELLS, "cells");
+  }
+
+  /** The first line below the title, the header and the units. */
+  get bodyLine(): number {
+    return Math.max(this.#firstLine, (this.#unitsLine ?? 0) + 1);
   }
 
   lineOf(row: number): number {

@@ -6,6 +6,7 @@ import { Context } from "./context.js";
 import { ColumnFrame } from "./frame.js";
 import { type CsvSource, notText, readText } from "./input.js";
 import { findDelimiter, SAMPLE_ROWS } from "./layout.js";
+import { checkLineCount } from "./line-count.js";
 import { type CsvOptions, checkCsvOptions } from "./options.js";
 import { Pace } from "./pace.js";
 import { MISSING, type RawColumn } from "./raw-column.js";
@@ -44,6 +45,7 @@ async function readStart(
 }
 
 async function readTable(
+  source: CsvSource,
   pieces: AsyncGenerator<string>,
   options: CsvOptions,
   pace: Pace,
@@ -75,6 +77,8 @@ async function readTable(
   );
   const table = new RawTable({ rows: first.rows.slice(0, top + SAMPLE_ROWS), lines: first.lines }, options);
   checkTypedNames(table, options);
+  const rowLength = sample.length / (sample.split("\n").length - 1);
+  await checkLineCount(source, { ...options, delimiter, rowLength }, table, pace);
   await table.append(first, pace);
   while (!ended) await table.append(await more(), pace);
   return [table, delimiter];
@@ -115,7 +119,9 @@ export async function readCsv(source: CsvSource, options: CsvOptions = {}): Prom
     size = done;
     pace.progress(done, total);
   });
-  const [table, delimiter] = await readTable(pieces, options, pace).finally(() => pieces.return(undefined));
+  const [table, delimiter] = await readTable(source, pieces, options, pace).finally(() =>
+    pieces.return(undefined),
+  );
 
   const { warnings } = table;
   const rows = (await endsInTotals(table, pace)) ? table.length - 1 : table.length;
