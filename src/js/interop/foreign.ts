@@ -1,10 +1,11 @@
 // What the readers of other libraries' models share.
 
-import { CoppiceError, show } from "../errors.js";
+import { CoppiceError } from "../errors.js";
 import { MAX_MODEL_COLUMNS, MAX_MODEL_OUTPUTS } from "../limits.js";
 import type { TreeHead } from "../model/tree-head.js";
 import type { Section } from "../model/tree-section.js";
 import type { Schema } from "../tables/schema.js";
+import { malformed } from "./refusals.js";
 
 export interface ForeignModel extends TreeHead {
   section: Section;
@@ -15,21 +16,6 @@ export interface Objective {
   task: Schema["task"];
   curve: number;
   loss?: string;
-}
-
-export function malformed(problem: string): never {
-  throw new CoppiceError("INVALID_MODEL", `The model is damaged: ${problem}.`);
-}
-
-export function unsupported(what: string, advice: string): never {
-  throw new CoppiceError("UNSUPPORTED_MODEL", `Cannot import ${what}. ${advice}`);
-}
-
-/** A whole number, or its text, from `least` on. */
-export function count(value: unknown, name: string, least = 0): number {
-  const number = typeof value === "string" && value !== "" ? Number(value) : value;
-  if (typeof number === "number" && Number.isInteger(number) && number >= least) return number;
-  return malformed(`its ${name} is ${show(value)}`);
 }
 
 export function checkSize(columns: number, outputs: number): void {

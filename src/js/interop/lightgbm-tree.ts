@@ -1,7 +1,8 @@
 // One `Tree=` block of a LightGBM model.
 
 import { Kind, type PlainTree, type Split } from "../model/tree-section.js";
-import { below, count, malformed, unsupported } from "./foreign.js";
+import { below } from "./foreign.js";
+import { count, malformed, unsupported } from "./refusals.js";
 
 /** LightGBM reads a value this close to 0 as 0. */
 export const ZERO_BAND = Math.fround(1e-35);

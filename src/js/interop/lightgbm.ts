@@ -4,17 +4,9 @@ import { show } from "../errors.js";
 import { Curve, type PlainTree } from "../model/tree-section.js";
 import type { SchemaColumn } from "../tables/schema.js";
 import type { Label } from "../types.js";
-import {
-  checkNames,
-  checkSize,
-  count,
-  type ForeignModel,
-  malformed,
-  type Objective,
-  taskParts,
-  unsupported,
-} from "./foreign.js";
+import { checkNames, checkSize, type ForeignModel, type Objective, taskParts } from "./foreign.js";
 import { type Fields, readLightGbmTree } from "./lightgbm-tree.js";
+import { count, malformed, unsupported } from "./refusals.js";
 import { cutOff } from "./ubjson.js";
 
 export const OBJECTIVES = new Map<string, Objective>([

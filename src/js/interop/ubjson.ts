@@ -3,7 +3,7 @@
 
 import { CoppiceError } from "../errors.js";
 import { MAX_IMPORT_DEPTH } from "../limits.js";
-import { malformed } from "./foreign.js";
+import { malformed } from "./refusals.js";
 
 type NumberType = [bytes: number, read: (view: DataView, at: number) => number];
 

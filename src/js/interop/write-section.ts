@@ -1,7 +1,7 @@
 // Writes a trees section (see docs/file-format.md), which the engine then checks like any other.
 
 import type { PlainTree, Section, Split, Test } from "../model/tree-section.js";
-import { malformed } from "./foreign.js";
+import { malformed } from "./refusals.js";
 
 class Output {
   private view = new DataView(new ArrayBuffer(1 << 16));

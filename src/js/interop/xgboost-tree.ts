@@ -2,7 +2,8 @@
 
 import { Kind, type PlainTree, type Split } from "../model/tree-section.js";
 import { isRecord } from "../options.js";
-import { below, count, malformed, unsupported } from "./foreign.js";
+import { below } from "./foreign.js";
+import { count, malformed, unsupported } from "./refusals.js";
 
 /** XGBoost takes a code from here on as invalid. */
 const CODE_LIMIT = 2 ** 24;

@@ -5,16 +5,8 @@ import { Curve, type PlainTree } from "../model/tree-section.js";
 import { isRecord } from "../options.js";
 import type { SchemaColumn } from "../tables/schema.js";
 import type { Label } from "../types.js";
-import {
-  checkNames,
-  checkSize,
-  count,
-  type ForeignModel,
-  malformed,
-  type Objective,
-  taskParts,
-  unsupported,
-} from "./foreign.js";
+import { checkNames, checkSize, type ForeignModel, type Objective, taskParts } from "./foreign.js";
+import { count, malformed, unsupported } from "./refusals.js";
 import { field, numbers, readXgboostTree } from "./xgboost-tree.js";
 
 type Json = Record<string, unknown>;
