@@ -126,6 +126,51 @@ test("continueFrom keeps topic numbers and the tokeniser, adds new words and dro
   assert.deepEqual(plantedAll(third), plantedAll(first));
 });
 
+test("continueFrom matches counts without names by position", async () => {
+  const unnamed = { format: "dense", values: [9, 8, 0, 0, 0, 0, 7, 6], shape: [2, 4] };
+  const first = await trainTopics({ ...unnamed, names: ["tea", "milk", "bus", "tram"] }, { topics: 2 });
+  for (const text of [undefined, { minDocuments: 1 }]) {
+    const second = await trainTopics(unnamed, { continueFrom: first, iterations: 2, text });
+    assert.deepEqual(second.vocabulary, first.vocabulary);
+    assert.deepEqual(second.topWords(0), first.topWords(0));
+  }
+  await assert.rejects(trainTopics({ ...unnamed, shape: [4, 2] }, { continueFrom: first }), {
+    code: "INVALID_DATA",
+    message: /2 columns and the model has 4 words/,
+  });
+});
+
+test("continueFrom reads case and phrases as the model does", async () => {
+  const tokens = [
+    ["Tea", "Milk"],
+    ["Bus", "Tram"],
+  ];
+  const text = tokens.map((doc) => doc.join(" "));
+  for (const [before, after] of [
+    [tokens, text],
+    [text, tokens],
+  ]) {
+    const first = await trainTopics(before, { topics: 2 });
+    assert.deepEqual((await trainTopics(after, { continueFrom: first })).vocabulary, first.vocabulary);
+  }
+  const docs = small.map((doc, at) => (at % 4 === 0 ? [...doc, "hong", "kong"] : doc));
+  const first = await trainTopics(docs, { iterations: 1, text: { phrases: true } });
+  assert.ok(first.vocabulary.includes("hong kong"));
+  const second = await trainTopics(docs, { iterations: 1, continueFrom: first });
+  assert.ok(!second.vocabulary.includes("hong"));
+});
+
+test("tokens that are numbers can be filtered by frequency alone", async () => {
+  const model = await trainTopics(
+    [
+      ["17", "42"],
+      ["42", "99"],
+    ],
+    { topics: 2, text: { stopWords: false, minDocuments: 2 } },
+  );
+  assert.deepEqual(model.vocabulary, ["42"]);
+});
+
 test("coherence and topDocuments follow from the corpus and the mixtures", async () => {
   const model = await trainTopics(small, { topics: 6, iterations: 20 });
   const sets = small.map((tokens) => new Set(tokens));

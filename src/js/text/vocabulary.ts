@@ -9,7 +9,7 @@ import { WordCounter } from "./word-counter.js";
 export interface TextOptions {
   /** Whose stop words to drop, such as `"de"`. Default: detected for topics; none for a table's column. */
   language?: string;
-  /** In place of the language's list; `false` keeps every word. */
+  /** In place of the language's list; `false` for none. */
   stopWords?: Iterable<string> | false;
   extraStopWords?: Iterable<string>;
   /** Drops words in fewer documents. Default: 1 to 5, by the number of documents. */
@@ -120,11 +120,12 @@ export class VocabularyBuilder {
       ...foldAll(options.extraStopWords),
     ]);
     const dropsFragments = this.#forTopics && (languages.length > 0 || inheritedStops.length > 0);
-    const known = new Set(this.#inherited?.vocabulary);
+    const known = new Set(this.#inherited?.vocabulary.flatMap((word) => [word, fold(word)]));
+    // Tokens may be ids, such as those of products in a basket.
+    const dropsNumbers = this.#forTopics && (this.counter.hasText || options.stopWords !== false);
     const isStopped = (word: string): boolean =>
       stopWords.has(fold(word)) ||
-      (!known.has(word) &&
-        ((this.#forTopics && !/\p{L}/u.test(word)) || (dropsFragments && isFragment(word))));
+      (!known.has(word) && ((dropsNumbers && !/\p{L}/u.test(word)) || (dropsFragments && isFragment(word))));
 
     // Even without `phrases`, a syllable is put back on the word that it nearly always goes with.
     const syllables = words.map((word) => dropsFragments && isSyllable(word) && !isStopped(word));

@@ -24,6 +24,8 @@ export class WordCounter {
   /** Documents that have a word. */
   documents = 0;
   length = 0;
+  /** Whether any document came as text, and not as tokens. */
+  hasText = false;
   readonly #ids = new Map<string, number>();
   readonly #lastDocument: number[] = [];
   readonly #starts = [0];
@@ -90,6 +92,7 @@ export class WordCounter {
 
   /** Adds to the current document. */
   addText(text: string): void {
+    this.hasText ||= text !== "";
     scanWords(text, this.addVotingWord, this.#addRun);
   }
 

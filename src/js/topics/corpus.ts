@@ -34,8 +34,16 @@ export function checkCorpus(given: Corpus | Column): asserts given is Corpus {
   }
 }
 
-export const columnNames = (matrix: Matrix): string[] =>
+const columnNames = (matrix: Matrix): string[] =>
   matrix.names ?? Array.from({ length: matrix.shape[1] }, (_, column) => `f${column}`);
+
+/** The word of each column: its name, or else the word in that position of a model's `vocabulary`. */
+export function columnWords(matrix: Matrix, vocabulary: readonly string[] = []): readonly string[] {
+  if (matrix.names || vocabulary.every((word) => /^f\d+$/.test(word))) return columnNames(matrix);
+  if (matrix.shape[1] === vocabulary.length) return vocabulary;
+  const message = `The counts have ${matrix.shape[1]} columns and the model has ${vocabulary.length} words. Give the counts their names.`;
+  throw new CoppiceError("INVALID_DATA", message);
+}
 
 const WORK_A_BREATH = 1 << 15;
 const PIECE_LENGTH = 1 << 15;

@@ -6,13 +6,13 @@ import type { TopicHead, TopicParts } from "../model/topic-model.js";
 import { checkDocument, notText } from "../model/topic-reader.js";
 import type { Matrix } from "../tables/matrix.js";
 import { readDocument } from "../text/phrases.js";
-import { fold, PLAIN_SPEC } from "../text/tokenizer.js";
+import { fold, foldedIds, PLAIN_SPEC } from "../text/tokenizer.js";
 import { type TextOptions, VocabularyBuilder } from "../text/vocabulary.js";
 import type { WordCounter } from "../text/word-counter.js";
 import type { Job } from "../workers/job.js";
 import {
   type Corpus,
-  columnNames,
+  columnWords,
   createEncoder,
   documentCount,
   type Encoded,
@@ -78,8 +78,13 @@ function countDocuments(job: Job, docs: ArrayLike<unknown>, counter: WordCounter
   });
 }
 
-async function countMatrix(job: Job, matrix: Matrix, counter: WordCounter): Promise<void> {
-  const names = columnNames(matrix);
+async function countMatrix(
+  job: Job,
+  matrix: Matrix,
+  counter: WordCounter,
+  previous?: TopicParts,
+): Promise<void> {
+  const names = columnWords(matrix, previous?.vocabulary);
   await walk(job, matrix.shape[0], (row) => {
     eachCount(matrix, row, "word id", (column, count) => {
       for (let token = 0; token < count; token++) counter.addVotingWord(names[column], false);
@@ -95,12 +100,13 @@ const EMPTIED_BY = {
   maxDocumentShare: "every word is in more of the documents than text.maxDocumentShare allows",
 };
 
-/** Numbers words as they come, after those of a previous model. */
+/** Numbers words as they come, after those of a previous model, which match without regard to case. */
 function numberWords(first: readonly string[] = []) {
   const vocabulary = first.slice();
   const ids = new Map(vocabulary.map((word, id) => [word, id]));
+  const folded = foldedIds(first);
   function idOf(word: string): number {
-    let id = ids.get(word);
+    let id = ids.get(word) ?? (folded.size > 0 ? folded.get(fold(word)) : undefined);
     if (id === undefined) {
       id = vocabulary.push(word) - 1;
       checkSize(vocabulary.length, MAX_DISTINCT_WORDS, "distinct words");
@@ -109,6 +115,20 @@ function numberWords(first: readonly string[] = []) {
     return id;
   }
   return { vocabulary, idOf };
+}
+
+/** Joins the pairs that a previous model reads as one word. */
+function joinPhrases(tokens: readonly string[], previous?: TopicParts): readonly string[] {
+  if (!previous?.tokenizer.phrases) return tokens;
+  const joined: string[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const pair = [tokens[at], tokens[at + 1]];
+    const isPhrase =
+      pair.every((token) => typeof token === "string") && previous.reader.idOf(pair.join(" ")) !== undefined;
+    joined.push(isPhrase ? pair.join(" ") : tokens[at]);
+    if (isPhrase) at++;
+  }
+  return joined;
 }
 
 /** Tokens and counts that are taken as they are need only one pass. */
@@ -120,12 +140,12 @@ async function readUnfiltered(
 ): Promise<Head> {
   const { vocabulary, idOf } = numberWords(previous?.vocabulary);
   if (isMatrix(corpus)) {
-    await encodeCounts(job, corpus, columnNames(corpus).map(idOf), encoder);
+    await encodeCounts(job, corpus, columnWords(corpus, previous?.vocabulary).map(idOf), encoder);
   } else {
     const add = (token: string): void => encoder.add(idOf(token));
     await walk(job, corpus.length, function* (row) {
       const doc = checkDocument(corpus[row], row);
-      if (typeof doc !== "string") yield* eachToken(doc, row, add);
+      if (typeof doc !== "string") yield* eachToken(joinPhrases(doc, previous), row, add);
       encoder.endDocument();
     });
   }
@@ -141,7 +161,9 @@ async function readFiltered(
   const inherited = previous && { spec: previous.tokenizer, vocabulary: previous.vocabulary };
   const builder = new VocabularyBuilder("topics", text, inherited);
   const { counter } = builder;
-  await (isMatrix(corpus) ? countMatrix(job, corpus, counter) : countDocuments(job, corpus, counter));
+  await (isMatrix(corpus)
+    ? countMatrix(job, corpus, counter, previous)
+    : countDocuments(job, corpus, counter));
   const kept = await builder.finish(() => job.breathe());
   if (kept.emptiedBy) {
     throw new CoppiceError("INVALID_DATA", `The filters left no words: ${EMPTIED_BY[kept.emptiedBy]}.`);
