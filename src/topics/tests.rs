@@ -86,7 +86,9 @@ fn after_every_sweep_the_counts_and_the_likelihood_follow_from_the_assignments()
             }
             let sizes = |table: &[Vec<u32>]| table.iter().map(|row| row.iter().sum()).collect::<Vec<u32>>();
             assert_eq!((sizes(&tables[0]), &sizes(&tables[1])[..]), (corpus.lengths(), corpus.frequencies()));
-            assert!((0..topics).all(|k| sampler.totals()[k] == tables[1].iter().map(|row| row[k]).sum()));
+            assert!(
+                (0..topics).all(|k| sampler.totals()[k] == tables[1].iter().map(|row| row[k]).sum::<u32>())
+            );
 
             let [documents, words] =
                 [Side::Documents, Side::Words].map(|side| histogram::of_counts(&*sampler, side));

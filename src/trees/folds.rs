@@ -13,6 +13,9 @@ use std::sync::Arc;
 /// A number to predict is balanced across folds in runs of this many similar values.
 const STRATUM_ROWS: usize = 40;
 
+/// On folds of our choosing, a held-out row counts for at most one part in this many of the table's weight.
+const MOST_JUDGING_SHARE: f64 = 20.0;
+
 pub struct Fold {
     pub train: Arc<Dataset>,
     pub validation: Option<Arc<Dataset>>,
@@ -48,13 +51,25 @@ impl Units {
         Self { of_row, strata, count }
     }
 
-    fn fold(&self, data: &Dataset, is_held: impl Fn(usize) -> bool) -> Result<Option<Fold>> {
+    fn fold(
+        &self,
+        data: &Dataset,
+        most_weight: f64,
+        is_held: impl Fn(usize) -> bool,
+    ) -> Result<Option<Fold>> {
         memory::check_room(data.bytes() + 16.0 * data.rows() as f64, "Holding out rows", MEMORY_ADVICE)?;
-        Ok(RowSample::of(data.rows(), |row| !is_held(self.of_row[row] as usize)).map(|rows| Fold {
-            train: Arc::new(data.subset(&rows.inside)),
-            validation: Some(Arc::new(data.subset(&rows.outside))),
+        Ok(RowSample::of(data.rows(), |row| !is_held(self.of_row[row] as usize)).map(|rows| {
+            let mut held = data.subset(&rows.outside);
+            held.labels.weights.iter_mut().flatten().for_each(|weight| *weight = weight.min(most_weight));
+            Fold { train: Arc::new(data.subset(&rows.inside)), validation: Some(Arc::new(held)) }
         }))
     }
+}
+
+/// Without a cap, one very heavy row would be the whole held-out score, and would stop training by chance.
+fn judging_cap(weights: &[f64]) -> f64 {
+    let lower = |cap: f64, _| weights.iter().map(|weight| weight.min(cap)).sum::<f64>() / MOST_JUDGING_SHARE;
+    (0..16).fold(f64::INFINITY, lower)
 }
 
 /// All rows, with the validation rows that the user asked for, if any.
@@ -79,7 +94,7 @@ pub fn as_asked(problem: &Problem) -> Result<Fold> {
         }
     }
     let too_few = "There are too few rows (or queries) to hold any out. Leave out the option \"validation\".";
-    units.fold(&problem.data, |unit| is_held[unit])?.ok_or(Error::data(too_few))
+    units.fold(&problem.data, f64::INFINITY, |unit| is_held[unit])?.ok_or(Error::data(too_few))
 }
 
 /// The folds to train on: ours if the choice is left to us, each with its share of every class.
@@ -105,8 +120,9 @@ pub fn for_problem(problem: &Problem) -> Result<Vec<Fold>> {
             .filter(|class| class.len() == 1)
             .for_each(|class| fold_of[class[0] as usize] = count);
     }
+    let cap = problem.data.labels.weights.as_deref().map_or(f64::INFINITY, judging_cap);
     let folds: Vec<Fold> = (0..used)
-        .filter_map(|fold| units.fold(&problem.data, |unit| fold_of[unit] == fold).transpose())
+        .filter_map(|fold| units.fold(&problem.data, cap, |unit| fold_of[unit] == fold).transpose())
         .collect::<Result<_>>()?;
     Ok(if folds.is_empty() { vec![as_asked(problem)?] } else { folds })
 }

@@ -1,5 +1,6 @@
 //! Runs one learner for each fold in step, and finds the round at which they do best together.
 
+use super::loss::Loss;
 use super::metric::Metric;
 use super::problem::{History, Problem};
 use super::settings::Options;
@@ -7,6 +8,9 @@ use crate::exec::{Job, Progress, Spread};
 
 /// The rounds of a table too small to choose them on.
 const FALLBACK_ROUNDS: usize = 100;
+
+/// On separable classes the loss falls by a steady share for ever, so gains are judged beside at least this.
+const NEAR_PERFECT_LOG_LOSS: f64 = 0.05;
 
 pub struct Scores {
     pub train: f64,
@@ -79,6 +83,7 @@ pub async fn run<L: Learner>(
     let sign = if problem.metric.is_some_and(Metric::higher_is_better) { -1.0 } else { 1.0 };
     let mut run =
         Run { history: History::default(), kept_round: 0, cost: f64::INFINITY, finished_early: false };
+    let least_size = if let Loss::Log(_) = problem.objective.loss { NEAR_PERFECT_LOG_LOSS } else { 0.0 };
     let (mut renewed_at, mut to_beat) = (0, f64::INFINITY);
     for round in 1..=schedule.rounds {
         let scores = spread.map(learners.iter_mut(), L::round);
@@ -100,7 +105,7 @@ pub async fn run<L: Learner>(
             learners.iter_mut().for_each(L::keep);
         }
         if cost < to_beat {
-            (renewed_at, to_beat) = (round, cost - schedule.tolerance * cost.abs());
+            (renewed_at, to_beat) = (round, cost - schedule.tolerance * cost.abs().max(least_size));
         }
         let is_over = round == schedule.rounds
             || schedule.patience.is_some_and(|patience| round - renewed_at >= patience);

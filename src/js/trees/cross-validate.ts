@@ -122,8 +122,8 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
   do {
     const fold = scores.length;
     const { training, held } = splitRows(outcomes.span, foldOf, fold);
-    const onProgress = ({ phase, done, total, metrics }: Progress): unknown =>
-      report(fold + (phase === "training" ? (0.99 * done) / total : 0), { metrics });
+    const onProgress = ({ done, total, metrics }: Progress): unknown =>
+      report(fold + (metrics ? (0.99 * done) / total : 0), { metrics });
     const foldOptions = { ...options, seed, onProgress, finishEarly: undefined };
     const model = await trainOnRows(learner, { view, span: training }, foldOptions, settled);
     const encoding = { allowAbsent: true, byName: true };

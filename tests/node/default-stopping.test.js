@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { evaluate, trainBoostedTrees, trainGam } from "coppice";
+import { randomStream } from "../support/random.js";
+
+const random = randomStream(3);
+const rows = Array.from({ length: 120 }, () => {
+  const x = random();
+  return { x, noise: random(), y: 10 * x + random() };
+});
+
+test("one weight of a million does not stop the other rows from being learned", async () => {
+  for (const train of [trainBoostedTrees, trainGam]) {
+    for (const seed of [0, 1, 2]) {
+      const model = await train(rows, {
+        target: "y",
+        weight: rows.map((_, i) => (i === seed ? 1e6 : 1)),
+        seed,
+      });
+      const { r2 } = (await evaluate(model, rows)).metrics;
+      assert.ok(r2 > 0.9, `${train.name}, seed ${seed}: ${r2}`);
+    }
+  }
+});
+
+test("classes that can be told apart perfectly stop well before the most rounds", async () => {
+  const table = { x: rows.map((_, i) => (i % 2) + random() / 2) };
+  const model = await trainBoostedTrees(table, { target: rows.map((_, i) => i % 2) });
+  assert.ok(model.report.history.length < 1000, `${model.report.history.length} rounds`);
+  assert.ok(model.probability({ x: 1.2 }) > 0.97);
+});
