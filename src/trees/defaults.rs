@@ -76,7 +76,15 @@ pub fn recipe(problem: &Problem, style: Style) -> Recipe {
         Style::Shallow => {
             (TreeSettings { leaves: 5, thresholds_tried: 16, split_feature_fraction: 0.3, ..common }, 0.15)
         }
-        Style::Random => (TreeSettings { thresholds_tried: 3, split_feature_fraction: 0.4, ..common }, 0.1),
+        Style::Random => (
+            TreeSettings {
+                thresholds_tried: 3,
+                min_level_rows: common.min_level_rows.min(2),
+                split_feature_fraction: 0.4,
+                ..common
+            },
+            0.1,
+        ),
     };
     // A small table is cheap enough for smaller steps, which gain the most there.
     let pace = (rows as f64 / 4000.0).sqrt().clamp(0.6, 1.0) * if has_many_classes { 1.5 } else { 1.0 };
@@ -98,6 +106,7 @@ pub fn forest_tree(problem: &Problem) -> TreeSettings {
         min_leaf_rows: min_leaf_rows.min(rows / 20),
         max_leaf_output: None,
         row_fraction: 0.7,
+        min_level_rows: (rows / 100).clamp(1, 3),
         ..plain_tree(problem)
     };
     TreeSettings {

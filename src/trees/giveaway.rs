@@ -56,8 +56,8 @@ pub fn find(data: &Dataset, has_classes: bool) -> Vec<u32> {
         let (total, pairs) = neighbours.fold((0.0, 0.0), |(total, pairs), pair| {
             (total + disagreement(pair[0] as u16 as usize, pair[1] as u16 as usize), pairs + 1.0)
         });
-        // Even a perfect ordering changes class between one class and the next.
-        let unavoidable = if has_classes && !is_category { ties().count() as f64 - 1.0 } else { 0.0 };
+        // Even a perfect ordering steps from each class, or each rank, to the next.
+        let unavoidable = if is_category { 0.0 } else { ties().count() as f64 - 1.0 };
         pairs >= count / 2.0 && total - unavoidable <= bar * by_chance * pairs
     };
     let could = |&index: &usize| {

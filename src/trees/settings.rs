@@ -79,6 +79,7 @@ impl TreeSettings {
             leaves: given.leaves.unwrap_or(self.leaves),
             max_depth: given.max_depth.or(self.max_depth.filter(|_| given.leaves.is_none())),
             min_leaf_rows: given.min_leaf_rows.unwrap_or(self.min_leaf_rows).max(1),
+            min_level_rows: self.min_level_rows.min(given.min_leaf_rows.unwrap_or(usize::MAX)).max(1),
             min_leaf_hessian: given.min_leaf_hessian.unwrap_or(self.min_leaf_hessian),
             min_gain: given.min_gain.unwrap_or(self.min_gain),
             l1: given.l1.unwrap_or(self.l1),

@@ -84,7 +84,7 @@ pub async fn run<L: Learner>(
     let mut run =
         Run { history: History::default(), kept_round: 0, cost: f64::INFINITY, finished_early: false };
     let least_size = if let Loss::Log(_) = problem.objective.loss { NEAR_PERFECT_LOG_LOSS } else { 0.0 };
-    let (mut renewed_at, mut to_beat) = (0, f64::INFINITY);
+    let (mut renewed_at, mut to_beat, mut first_cost) = (0, f64::INFINITY, None);
     for round in 1..=schedule.rounds {
         let scores = spread.map(learners.iter_mut(), L::round);
         let train = scores.iter().map(|scores| scores.train).sum::<f64>() / scores.len() as f64;
@@ -104,8 +104,11 @@ pub async fn run<L: Learner>(
             (run.kept_round, run.cost) = (round, cost);
             learners.iter_mut().for_each(L::keep);
         }
+        let first_cost = *first_cost.get_or_insert(cost);
         if cost < to_beat {
-            (renewed_at, to_beat) = (round, cost - schedule.tolerance * cost.abs().max(least_size));
+            // An outlier can make the score huge beside all that there is to gain.
+            let size = cost.abs().min(10.0 * (first_cost - cost)).max(least_size);
+            (renewed_at, to_beat) = (round, cost - schedule.tolerance * size);
         }
         let is_over = round == schedule.rounds
             || schedule.patience.is_some_and(|patience| round - renewed_at >= patience);

@@ -71,5 +71,8 @@ pub fn quantile(values: &mut [(f64, f64)], level: f64) -> f64 {
 pub fn huber_delta(sizes: &mut [(f64, f64)]) -> f64 {
     let (total, weight) =
         sizes.iter().fold((0.0, 0.0), |sum, (size, weight)| (sum.0 + size * weight, sum.1 + weight));
-    1.345 / 0.6745 * quantile(sizes, 0.5).max(total / weight / 16.0)
+    let (from_mean, high) = (total / weight / 16.0, quantile(sizes, 0.9));
+    // The mean follows an outlier, so a high quantile bounds it.
+    let floor = if high > 0.0 { from_mean.min(high / 4.0) } else { from_mean };
+    1.345 / 0.6745 * quantile(sizes, 0.5).max(floor)
 }
