@@ -1,6 +1,7 @@
 // Makes dist/: the entries once for each platform, the files that they load, and the declarations.
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { root, runTool } from "./shell.js";
 
@@ -37,7 +38,8 @@ const variants = (platform) => ({
 });
 
 /**
- * `#inline/FILE` is a file of dist/assets as a module: the bytes of a binary, or the text of a script.
+ * `#inline/FILE` is a file of dist/assets as a module: the text of a script, or the bytes of a binary.
+ * Those are gzipped, or Vite would warn every user of a chunk over 500 kB.
  * @type {import("esbuild").Plugin}
  */
 const inlineAssets = {
@@ -47,10 +49,12 @@ const inlineAssets = {
       path: `inline-${path.slice("#inline/".length)}`,
       namespace: "inline",
     }));
-    bundler.onLoad({ filter: /./, namespace: "inline" }, ({ path }) => ({
-      contents: readFileSync(join(root, "dist/assets", path.slice("inline-".length))),
-      loader: path.endsWith(".wasm") ? "binary" : "text",
-    }));
+    bundler.onLoad({ filter: /./, namespace: "inline" }, ({ path }) => {
+      const contents = readFileSync(join(root, "dist/assets", path.slice("inline-".length)));
+      return path.endsWith(".wasm")
+        ? { contents: gzipSync(contents), loader: "binary" }
+        : { contents, loader: "text" };
+    });
   },
 };
 

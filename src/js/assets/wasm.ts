@@ -14,8 +14,13 @@ export interface Binary {
   file: string;
   /** Must be the literal `new URL("...", import.meta.url)`, which is what bundlers look for. */
   url(): URL;
-  /** A copy inside a script, for bundlers that leave the file behind. */
+  /** A gzipped copy inside a script, for bundlers that leave the file behind. */
   inline(): Promise<{ default: Uint8Array<ArrayBuffer> }>;
+}
+
+async function gunzip(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
 async function read({
@@ -33,7 +38,7 @@ async function read({
     return { bytes, from };
   } catch (cause) {
     const copy = configured ? undefined : await inline().catch(() => undefined);
-    if (copy) return { bytes: copy.default, from: file };
+    if (copy) return { bytes: await gunzip(copy.default), from: file };
     const advice =
       "Serve the files of coppice/dist/assets, and name their folder in configure({ assetBase }).";
     throw new CoppiceError("UNSUPPORTED_RUNTIME", `Could not load ${from} (${cause}). ${advice}`, { cause });

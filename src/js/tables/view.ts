@@ -66,7 +66,7 @@ function viewRows(rows: readonly Row[]): TableView {
   const width = Array.isArray(rows[0]) || ArrayBuffer.isView(rows[0]) ? (rows[0] as Column).length : -1;
   for (let row = 0; row < rows.length; row++) {
     const item = rows[row];
-    if (typeof item !== "object" || item === null) {
+    if (Object(item) !== item) {
       refuse(`Row ${row} must be an object or an array, not ${show(item)}.`, { row });
     }
     if (width < 0 ? Array.isArray(item) : item.length !== width) {
@@ -128,7 +128,8 @@ export function viewTable(table: Table, absentEntry = 0): TableView {
   if (Array.isArray(table)) return viewRows(table);
   const shape = (table ?? {}) as Partial<Matrix & Frame & ArrowTable & { then: unknown }>;
   if (typeof shape.then === "function") refuse("The table is a promise: await it first.");
-  if (typeof table !== "object" || table === null || ArrayBuffer.isView(table)) {
+  // Not the usual test with typeof and null, which the minifier of webpack 5.114 turns into its opposite.
+  if (Object(table) !== table || ArrayBuffer.isView(table)) {
     refuse(
       `A table must be an array of rows, an object of columns, a matrix or an Arrow table, not ${show(table)}.`,
     );
