@@ -3,7 +3,7 @@
 import { trainTopics } from "coppice";
 import { meanNpmi } from "../../tests/support/corpora.js";
 import { openPage } from "../chromium.js";
-import { bestOf, megabytes, significant, time } from "../measure.js";
+import { bestOf, megabytes, settings, significant, time } from "../measure.js";
 import { requirePeer } from "../npm/load.js";
 import { startPython } from "../python.js";
 import { fitInNode, fitInPage, PRIORS, trainUntil } from "../topics/coppice.js";
@@ -13,13 +13,13 @@ import { loadCorpora, speeches } from "../topics/corpora.js";
 /** @typedef {{ name: string, tokens: number, sweeps: number, runs: Record<string, Fit>[] }} Race */
 
 const OURS = ["Node", "Chromium"];
-/** `repeats` and `peerRepeats` are fewer where a run takes most of a minute. */
+/** `repeats` and `peerRepeats` are fewer where a run takes most of a minute. `--once` leaves out the `slow`. */
 const CASES = [
   { corpus: 0, topics: 20, repeats: 3, peerRepeats: 3 },
   { corpus: 0, topics: 100, repeats: 3, peerRepeats: 3 },
-  { corpus: 0, topics: 1000, repeats: 2, peerRepeats: 1 },
+  { corpus: 0, topics: 1000, repeats: 2, peerRepeats: 1, slow: true },
   { corpus: 1, topics: 20, repeats: 3, peerRepeats: 1, detailed: true },
-  { corpus: 1, topics: 100, repeats: 1, peerRepeats: 1 },
+  { corpus: 1, topics: 100, repeats: 1, peerRepeats: 1, slow: true },
 ];
 
 /**
@@ -44,7 +44,8 @@ async function runRaces(smoke) {
   /** @type {Race[]} */
   const races = [];
   try {
-    for (const { corpus, topics, repeats, peerRepeats, detailed } of CASES) {
+    for (const { corpus, topics, repeats, peerRepeats, detailed, slow } of CASES) {
+      if (slow && settings.once) continue;
       const { name, docs } = corpora[corpus];
       const lines = docs.map((tokens) => tokens.join(" "));
       await Promise.all([python.call({ lines }), page.put("lines", lines)]);
