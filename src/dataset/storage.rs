@@ -2,11 +2,12 @@
 
 use super::column::{Column, Layout};
 
-/// Nanoseconds to add to a histogram, from `npm run bench -- kernels`. Only their ratio matters.
-const DENSE_ROW_COST: f64 = 0.6;
-const SPARSE_ENTRY_COST: f64 = 3.0;
+/// Nanoseconds to add to a histogram, from `npm run bench -- kernels`. Only their ratios matter.
+/// The sparse ones are rounded up, since a sparse column is also slower to partition.
+const DENSE_ROW_COST: f64 = 1.5;
+const SPARSE_ENTRY_COST: f64 = 7.5;
 /// Paid once for each row if any column is sparse: a row's entries are a loop of unpredictable length.
-const SPARSE_ROW_COST: f64 = 8.0;
+const SPARSE_ROW_COST: f64 = 20.0;
 /// Below one entry in this many rows, no other encoding is tried: it would cost a pass over every row.
 const SURELY_SMALLEST_SPARSE: usize = 64;
 
