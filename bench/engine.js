@@ -5,7 +5,7 @@ import { buildEngine } from "../pkg-scripts/engines.js";
 
 /** @param {boolean} quick */
 export async function loadBenchEngine(quick) {
-  buildEngine("bench", quick);
+  buildEngine("bench", { quick });
   const folder = new URL("../build/bench/", import.meta.url);
   const engine = await import(new URL("engine.js", folder).href);
   engine.initSync({ module: readFileSync(new URL("engine_bg.wasm", folder)) });

@@ -1,7 +1,7 @@
-// node pkg-scripts/build.js [predict] [train] [train-threads] [bench] [js] [--quick]
+// node pkg-scripts/build.js [predict] [train] [train-threads] [bench] [js] [--quick] [--names]
 //
 // With no part named, builds all that is published. --quick skips link-time optimisation, wasm-opt, the
-// licence notices and the size budgets.
+// licence notices and the size budgets. --names keeps the functions' names for a profiler, and so skips the budgets.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -14,10 +14,9 @@ import { checkSizes } from "./size.js";
 const PUBLISHED = ["predict", "train", "train-threads"];
 
 const { values, positionals } = parseArgs({
-  options: { quick: { type: "boolean", default: false } },
+  options: { quick: { type: "boolean" }, names: { type: "boolean" } },
   allowPositionals: true,
 });
-const quick = values.quick === true;
 const parts = positionals.length > 0 ? positionals : [...PUBLISHED, "js"];
 const known = [...Object.keys(ENGINES), "js"];
 const unknown = parts.find((part) => !known.includes(part));
@@ -25,12 +24,12 @@ if (unknown) throw new Error(`There is no part "${unknown}". The parts are ${kno
 
 for (const name of Object.keys(ENGINES)) {
   const lacking = parts.includes("js") && PUBLISHED.includes(name) && !existsSync(join(root, "build", name));
-  if (parts.includes(name) || lacking) buildEngine(name, quick);
+  if (parts.includes(name) || lacking) buildEngine(name, values);
 }
 if (parts.includes("js")) {
   const sources = await buildJavaScript();
   buildDeclarations();
-  if (!quick) {
+  if (!values.quick && !values.names) {
     writeNotices(sources);
     await checkSizes();
   }

@@ -69,12 +69,14 @@ export function cargoFor(name, [verb, ...args], moreFlags = []) {
   });
 }
 
+/** @typedef {{ quick?: boolean, names?: boolean }} Mode */
+
 /**
  * @param {string} name
- * @param {boolean} quick
+ * @param {Mode} mode
  * @param {string} folder
  */
-function compile(name, quick, folder) {
+function compile(name, { quick, names }, folder) {
   const profile = quick ? "quick" : ENGINES[name].profile;
   const flags = quick && name !== "predict" ? [] : BARE_TRAPS;
   // Cargo skips link-time optimisation unless cdylib is the only crate type.
@@ -87,7 +89,7 @@ function compile(name, quick, folder) {
   if (name === "predict") cpSync(linked, wasm);
   else run(hostTool("bindgen"), [linked, folder]);
   if (quick) return;
-  const strip = ["--strip-debug", "--strip-producers", "--strip-target-features"];
+  const strip = [names ? "--debuginfo" : "--strip-debug", "--strip-producers", "--strip-target-features"];
   runTool("binaryen", "wasm-opt", [wasm, "-o", wasm, ...ENGINES[name].wasmOpt, ...strip]);
 }
 
@@ -101,9 +103,9 @@ function dropOldResults() {
 /**
  * Compiles an engine, unless the same sources were compiled the same way before.
  * @param {string} name
- * @param {boolean} quick
+ * @param {Mode} mode
  */
-export function buildEngine(name, quick) {
+export function buildEngine(name, mode) {
   const sources = [
     "Cargo.toml",
     "Cargo.lock",
@@ -111,13 +113,13 @@ export function buildEngine(name, quick) {
     ...TOOL_SOURCES,
     ...filesIn("src", ".rs"),
   ];
-  const result = join(results, `${name}-${fingerprint(sources, [RUST_VERSION, quick])}`);
+  const result = join(results, `${name}-${fingerprint(sources, [RUST_VERSION, !!mode.quick, !!mode.names])}`);
   if (!existsSync(result)) {
     console.error(`Building ${name}`);
     mkdirSync(results, { recursive: true });
     const draft = mkdtempSync(join(results, "draft-"));
     try {
-      compile(name, quick, draft);
+      compile(name, mode, draft);
       if (!existsSync(result)) renameSync(draft, result);
     } finally {
       rmSync(draft, { recursive: true, force: true });
