@@ -2,6 +2,8 @@
 
 mod clock;
 mod job;
+#[cfg(feature = "threads")]
+mod linger;
 pub mod memory;
 mod parallel;
 mod spread;

@@ -1,5 +1,7 @@
 //! Parallel loops. Callers cut work by the size of the data, so results never depend on the threads.
 
+#[cfg(feature = "threads")]
+use super::linger;
 use super::now;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -26,9 +28,15 @@ pub fn threads() -> usize {
 }
 
 /// Runs `work` on a pool thread, from where a fork costs far less than from outside.
-pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+pub fn in_pool<R: Send>(cores: usize, work: impl FnOnce() -> R + Send) -> R {
     #[cfg(feature = "threads")]
-    return rayon::scope(|_| work());
+    {
+        linger::allow(threads() <= cores);
+        let result = rayon::scope(|_| work());
+        linger::allow(false);
+        result
+    }
     #[cfg(not(feature = "threads"))]
     work()
 }
@@ -65,6 +73,10 @@ fn share(items: usize, drain: &(dyn Fn() + Sync)) {
         return drain();
     }
     let started = (!INSIDE_LOOP.swap(true, Ordering::Relaxed)).then(now);
+    #[cfg(feature = "threads")]
+    if started.is_some() {
+        linger::rouse_others();
+    }
     fork(items.min(threads()), drain);
     if let Some(started) = started {
         let mut used = USE.lock().unwrap();
@@ -78,7 +90,16 @@ fn fork(ways: usize, drain: &(dyn Fn() + Sync)) {
     match ways {
         #[cfg(feature = "threads")]
         2.. => {
-            rayon::join(|| fork(ways / 2, drain), || fork(ways - ways / 2, drain));
+            let is_over = AtomicBool::new(false);
+            let own = || {
+                fork(ways / 2, drain);
+                linger::help_until(&is_over);
+            };
+            let other = || {
+                fork(ways - ways / 2, drain);
+                is_over.store(true, Ordering::Relaxed);
+            };
+            rayon::join(own, other);
         }
         _ => drain(),
     }

@@ -42,6 +42,7 @@ pub struct Session {
     job: Arc<Job>,
     shelf: Shelf,
     task: Option<Task>,
+    cores: usize,
 }
 
 #[derive(Serialize)]
@@ -99,17 +100,17 @@ impl Session {
 #[wasm_bindgen]
 impl Session {
     #[wasm_bindgen(constructor)]
-    pub fn new(memory_limit: f64) -> Self {
+    pub fn new(memory_limit: f64, cores: usize) -> Self {
         memory::begin(memory_limit as usize);
         exec::take_parallel_use();
-        Self { job: Arc::default(), shelf: Shelf::default(), task: None }
+        Self { job: Arc::default(), shelf: Shelf::default(), task: None, cores }
     }
 
     /// Works for about `seconds`. Returns the reply, which is never `undefined`, or `undefined` if paused.
     pub fn advance(&mut self, seconds: f64) -> Outcome<JsValue> {
         let Some(mut task) = self.task.take() else { return Ok(JsValue::NULL) };
         self.job.begin_slice(seconds);
-        match exec::in_pool(|| task.as_mut().poll(&mut Context::from_waker(Waker::noop()))) {
+        match exec::in_pool(self.cores, || task.as_mut().poll(&mut Context::from_waker(Waker::noop()))) {
             Poll::Pending => {
                 self.task = Some(task);
                 Ok(JsValue::UNDEFINED)

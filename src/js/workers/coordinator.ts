@@ -38,6 +38,7 @@ export class CoordinatedJob implements Coordinator {
 
   constructor(
     private readonly engine: Engine,
+    private readonly cores: number,
     private readonly send: Send,
   ) {}
 
@@ -118,7 +119,7 @@ export class CoordinatedJob implements Coordinator {
 
   /** Not before the first call: the previous job's session may still hold its memory until then. */
   private openSession(): Session {
-    this.session ??= new this.engine.bindings.Session(this.engine.limitBytes);
+    this.session ??= new this.engine.bindings.Session(this.engine.limitBytes, this.cores);
     return this.session;
   }
 

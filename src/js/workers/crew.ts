@@ -1,7 +1,7 @@
 import { sharedModule, unsharedModule } from "../assets/train-modules.js";
 import { CoppiceError } from "../errors.js";
 import { noteRefusedSharedMemory } from "./capabilities.js";
-import { backgroundTimer, spawn } from "./host.js";
+import { backgroundTimer, cores, spawn } from "./host.js";
 import type { EngineProgress } from "./job.js";
 import type { Failure, Notice, Order, Thread } from "./protocol.js";
 
@@ -114,7 +114,7 @@ export class Crew {
       return port2;
     });
     this.coordinator = coordinator;
-    coordinator.post({ type: "coordinate", module, ports }, ports);
+    coordinator.post({ type: "coordinate", module, ports, cores: cores() }, ports);
   }
 
   private async startAgainUnshared(): Promise<void> {
@@ -126,7 +126,7 @@ export class Crew {
       worker.stop();
     }
     const module = await unsharedModule();
-    if (!this.stopped) this.coordinator?.post({ type: "coordinate", module, ports: [] });
+    if (!this.stopped) this.coordinator?.post({ type: "coordinate", module, ports: [], cores: cores() });
   }
 
   private failToStart(cause: unknown): void {

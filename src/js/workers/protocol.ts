@@ -11,7 +11,7 @@ export interface Failure extends Place {
 
 export type Order =
   /** Be the coordinator, with a port to each pool thread. No ports: the unshared binary. */
-  | { type: "coordinate"; module: WebAssembly.Module; ports: MessagePort[] }
+  | { type: "coordinate"; module: WebAssembly.Module; ports: MessagePort[]; cores: number }
   /** Be a pool thread. */
   | { type: "join"; port: MessagePort }
   | { type: "begin" }

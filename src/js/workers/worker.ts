@@ -7,6 +7,7 @@ const scope = self as unknown as Pick<MessagePort, "postMessage" | "addEventList
 const send: Send = (notice, transfer = []) => scope.postMessage(notice, transfer);
 
 let engine: Engine | undefined;
+let cores = 1;
 let job: CoordinatedJob;
 let steps: Promise<unknown> = Promise.resolve();
 
@@ -36,13 +37,14 @@ function obey(order: Order): void {
   const current = job;
   switch (order.type) {
     case "coordinate":
+      cores = order.cores;
       inTurn(() => coordinate(order.module, order.ports));
       break;
     case "join":
       inTurn(() => joinPool(order.port));
       break;
     case "begin":
-      job = new CoordinatedJob(engine as Engine, send);
+      job = new CoordinatedJob(engine as Engine, cores, send);
       break;
     case "call":
       inTurn(() => current.answer(order.operation, order.input));
