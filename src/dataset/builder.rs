@@ -1,5 +1,6 @@
 //! The second reading of a table: values become bins, and binned features become stored columns.
 
+use super::binner::Binner;
 use super::bundle::{self, Candidate};
 use super::column::{Column, Layout};
 use super::cuts::{Cuts, Kind};
@@ -70,10 +71,11 @@ impl Builder {
             Cells::Every { values, first, stride } => {
                 column.append_entries(first_row, &mut std::iter::empty());
                 let (mut piece, mut bins) = ([0.0; PIECE], [0; PIECE]);
+                let binner = Binner::new(&cuts[feature], block.rows);
                 for from in (0..block.rows).step_by(PIECE) {
                     let length = PIECE.min(block.rows - from);
                     copy_strided(values, first, stride, from, &mut piece[..length]);
-                    cuts[feature].bins_of(&piece[..length], &mut bins[..length]);
+                    binner.bins_of(&piece[..length], &mut bins[..length]);
                     column.append(&bins[..length]);
                 }
             }

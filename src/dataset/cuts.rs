@@ -90,34 +90,6 @@ impl Cuts {
         }
     }
 
-    /// As `bin_of` for each value. Several searches run side by side, since each step waits on a load.
-    pub fn bins_of(&self, values: &[f64], bins: &mut [u16]) {
-        const ABREAST: usize = 4;
-        let searched = if self.thresholds.is_empty() { 0 } else { values.len() / ABREAST * ABREAST };
-        let groups =
-            values[..searched].as_chunks::<ABREAST>().0.iter().zip(bins.as_chunks_mut::<ABREAST>().0);
-        for (values, bins) in groups {
-            let (mut low, mut span) = ([0; ABREAST], self.thresholds.len());
-            while span > 1 {
-                let half = span / 2;
-                for (low, &value) in low.iter_mut().zip(values) {
-                    // SAFETY: `low + span` starts at the length and never grows, and `0 < half < span`.
-                    let threshold = unsafe { *self.thresholds.get_unchecked(*low + half - 1) };
-                    *low += half & usize::from(threshold < value).wrapping_neg();
-                }
-                span -= half;
-            }
-            for ((bin, low), &value) in bins.iter_mut().zip(low).zip(values) {
-                let found = low + usize::from(self.thresholds[low] < value);
-                *bin = if value.is_nan() { self.missing_bin } else { found as u16 };
-            }
-        }
-        bins[searched..]
-            .iter_mut()
-            .zip(&values[searched..])
-            .for_each(|(bin, &value)| *bin = self.bin_of(value));
-    }
-
     /// A value that any split at one of these thresholds sends the same way as all of `bin`.
     #[inline]
     pub fn value_in(&self, bin: usize) -> f64 {
@@ -133,8 +105,6 @@ impl Cuts {
 mod tests {
     use super::super::sketch::Entry;
     use super::*;
-    use crate::testing::random;
-    use rand::RngExt;
 
     fn cuts(entries: impl IntoIterator<Item = (f64, f64)>, bins: usize) -> Cuts {
         let entries = entries.into_iter().map(|(value, weight)| Entry { value, weight });
@@ -158,20 +128,5 @@ mod tests {
         (0..1000).for_each(|i| sizes[cuts.bin_of(i.into()) as usize] += 1);
         assert_eq!(sizes.remove(cuts.bin_of(500.0) as usize), 1);
         assert!(sizes.len() == 20 && sizes.iter().all(|size| (49..=51).contains(size)), "{sizes:?}");
-    }
-
-    #[test]
-    fn the_fast_search_agrees_with_the_plain_one() {
-        let mut rng = random(3);
-        for length in (0..40).chain([254, 1000]) {
-            let cuts = Cuts::at(Kind::Number, (0..length).map(f64::from).collect());
-            let mut values: Vec<f64> =
-                (0..203).map(|_| f64::from(rng.random_range(-2..2 * length + 2)) / 2.0).collect();
-            values[7] = f64::NAN;
-            let mut bins = vec![0; values.len()];
-            cuts.bins_of(&values, &mut bins);
-            assert_eq!(bins, values.iter().map(|&value| cuts.bin_of(value)).collect::<Vec<_>>());
-            assert!(bins.iter().all(|&bin| cuts.bin_of(cuts.value_in(bin as usize)) == bin));
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! The binned table that trees are trained on, and the two readings of the user's table that make it.
 
+mod binner;
 mod builder;
 mod bundle;
 pub mod column;

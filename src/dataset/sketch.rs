@@ -4,11 +4,16 @@
 //! `1 / capacity` share of the weight at most, so it lowers no rank by more than that. Summaries of fixed
 //! chunks are merged like the digits of a binary counter, so with `c` chunks no value is pruned more than
 //! `1 + log2(c)` times, and that many shares bound the rank error. Up to `capacity` distinct values, it is exact.
+//!
+//! A long unweighted series with more distinct values than that is thinned: of each few values in a row, one
+//! is drawn to stand for all. That adds a rank error whose standard deviation is below 0.0015.
 
-use crate::exec;
+use crate::rng::mix;
 use crate::sort::{key_of, order_by, sorted, value_of};
 
 const CHUNK: usize = 1 << 14;
+/// After `n` values, one in `n / THINNED_TO` is drawn, rounded down to a power of two.
+const THINNED_TO: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
@@ -32,11 +37,12 @@ impl Summary {
         Self(distinct)
     }
 
-    fn of_chunk(keys: &[u64], weights: Option<&[f64]>) -> Self {
+    /// Without `weights`, each key weighs `each`.
+    fn of_chunk(keys: &[u64], weights: &[f64], each: f64) -> Self {
         let entry = |key, weight| Entry { value: value_of(key), weight };
-        let Some(weights) = weights else {
-            return Self::from_ascending(sorted(keys).into_iter().map(|key| entry(key, 1.0)));
-        };
+        if weights.is_empty() {
+            return Self::from_ascending(sorted(keys).into_iter().map(|key| entry(key, each)));
+        }
         let order = order_by(keys.len(), &|index| keys[index]);
         Self::from_ascending(order.into_iter().map(|index| entry(keys[index], weights[index])))
     }
@@ -99,42 +105,58 @@ pub struct Sketch {
     weights: Vec<f64>,
     /// Level `i` is empty, or sums up `2^i` chunks.
     levels: Vec<Summary>,
+    seen: usize,
+    /// The position of the next value to draw, from a group of `2^thinning`.
+    drawn: usize,
+    thinning: u32,
+    /// Whether a summary has had more distinct values than it could keep.
+    is_pruned: bool,
 }
 
 impl Sketch {
-    /// Either every value comes with a weight or none does.
-    #[inline]
-    pub fn push(&mut self, value: f64, weight: Option<f64>) {
-        self.keys.push(key_of(value));
-        self.weights.extend(weight);
-    }
-
-    /// Sums up the full chunks.
-    pub fn settle(&mut self, capacity: usize) {
-        let chunks = self.keys.len() / CHUNK;
-        if chunks == 0 {
-            return;
-        }
-        let summaries = exec::map(0..chunks, |chunk| {
-            let range = chunk * CHUNK..(chunk + 1) * CHUNK;
-            Summary::of_chunk(&self.keys[range.clone()], self.weights.get(range)).pruned(capacity)
-        });
-        self.keys = self.keys[chunks * CHUNK..].to_vec();
-        self.weights = self.weights.get(chunks * CHUNK..).unwrap_or_default().to_vec();
-        for mut summary in summaries {
-            let free = self.levels.iter().position(|level| level.0.is_empty()).unwrap_or(self.levels.len());
-            self.levels.resize(self.levels.len().max(free + 1), Summary::default());
-            for level in &mut self.levels[..free] {
-                summary = std::mem::take(level).merged(&summary).pruned(capacity);
+    /// Either every value comes with a weight, or `weights` is always empty.
+    pub fn extend(&mut self, values: &[f64], weights: &[f64], capacity: usize) {
+        while let Some(&value) = values.get(self.drawn - self.seen) {
+            self.keys.push(key_of(value));
+            self.weights.extend(weights.get(self.drawn - self.seen));
+            let next_group = ((self.drawn >> self.thinning) + 1) << self.thinning;
+            if self.keys.len() == CHUNK {
+                self.settle(capacity);
+                if self.is_pruned && weights.is_empty() && next_group.is_power_of_two() {
+                    self.thinning = (next_group / THINNED_TO).max(1).ilog2();
+                }
             }
-            self.levels[free] = summary;
+            self.drawn = match self.thinning {
+                0 => next_group,
+                thinning => next_group + (mix(next_group as u64) >> (64 - thinning)) as usize,
+            };
+        }
+        self.seen += values.len();
+    }
+
+    fn unsettled(&self) -> Summary {
+        Summary::of_chunk(&self.keys, &self.weights, f64::from(1 << self.thinning))
+    }
+
+    /// Sums up a full chunk.
+    #[inline(never)]
+    fn settle(&mut self, capacity: usize) {
+        let mut summary = self.unsettled();
+        self.keys.clear();
+        self.weights.clear();
+        for level in 0.. {
+            self.is_pruned |= summary.0.len() > capacity;
+            summary = summary.pruned(capacity);
+            self.levels.resize(self.levels.len().max(level + 1), Summary::default());
+            if self.levels[level].0.is_empty() {
+                return self.levels[level] = summary;
+            }
+            summary = std::mem::take(&mut self.levels[level]).merged(&summary);
         }
     }
 
-    pub fn finish(mut self, capacity: usize) -> Summary {
-        self.settle(capacity);
-        let rest = Summary::of_chunk(&self.keys, (!self.weights.is_empty()).then_some(&self.weights[..]));
-        self.levels.iter().fold(rest, |summary, level| level.merged(&summary))
+    pub fn finish(self) -> Summary {
+        self.levels.iter().fold(self.unsettled(), |summary, level| level.merged(&summary))
     }
 }
 
@@ -149,10 +171,11 @@ mod tests {
     fn sketch_of(entries: &[Entry], at_a_time: usize) -> Summary {
         let mut sketch = Sketch::default();
         for piece in entries.chunks(at_a_time) {
-            piece.iter().for_each(|entry| sketch.push(entry.value, Some(entry.weight)));
-            sketch.settle(CAPACITY);
+            let (values, weights): (Vec<f64>, Vec<f64>) =
+                piece.iter().map(|entry| (entry.value, entry.weight)).unzip();
+            sketch.extend(&values, &weights, CAPACITY);
         }
-        sketch.finish(CAPACITY)
+        sketch.finish()
     }
 
     /// The largest gap between the summary's rank and the true rank, as a share of the weight.
@@ -195,11 +218,43 @@ mod tests {
         }
     }
 
+    fn thinned(values: &[f64], at_a_time: usize, capacity: usize) -> Summary {
+        let mut sketch = Sketch::default();
+        values.chunks(at_a_time).for_each(|piece| sketch.extend(piece, &[], capacity));
+        sketch.finish()
+    }
+
+    #[test]
+    fn a_long_series_is_thinned_fairly_whatever_its_order() {
+        let (mut rng, rows) = (random(9), 700_001);
+        let shapes: [fn(usize, f64) -> f64; 4] = [
+            |_, u| u,
+            |row, _| row as f64,
+            |row, u| (row % 8) as f64 + u,
+            |row, u| if row < 300_000 { 1.0 } else { u },
+        ];
+        for shape in shapes {
+            let values: Vec<f64> = (0..rows).map(|row| shape(row, rng.random())).collect();
+            let summary = thinned(&values, usize::MAX, 2000);
+            assert_eq!(summary, thinned(&values, 777, 2000));
+            let entries: Vec<Entry> = values.iter().map(|&value| Entry { value, weight: 1.0 }).collect();
+            assert!(rank_error(&summary, &entries) < 0.004);
+            assert!((summary.0.iter().map(|entry| entry.weight).sum::<f64>() - rows as f64).abs() < 8.0);
+        }
+    }
+
+    #[test]
+    fn a_long_series_of_few_values_loses_none() {
+        let values: Vec<f64> =
+            (0..600_000).map(|row| if row == 555_555 { 0.5 } else { f64::from(row % 9) }).collect();
+        assert_eq!(thinned(&values, 5000, CAPACITY).0[1], Entry { value: 0.5, weight: 1.0 });
+    }
+
     #[test]
     fn is_exact_for_few_values_and_empty_for_none() {
         let entries: Vec<Entry> =
             (0..3 * CHUNK).map(|i| Entry { value: (i % 150) as f64, weight: 2.0 }).collect();
         assert_eq!(rank_error(&sketch_of(&entries, 5000), &entries), 0.0);
-        assert!(Sketch::default().finish(CAPACITY).0.is_empty());
+        assert!(Sketch::default().finish().0.is_empty());
     }
 }

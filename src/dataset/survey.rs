@@ -17,15 +17,26 @@ struct Series {
 }
 
 impl Series {
-    #[inline]
-    fn push(&mut self, value: f64, weight: Option<f64>) {
-        if value != 0.0 {
-            self.non_zero_rows += 1;
-            self.non_zero_weight += weight.unwrap_or(1.0);
-            if !value.is_nan() {
-                self.sketch.push(value, weight);
-            }
+    /// `weights` is empty, or has one for each value. Both are overwritten.
+    fn add(&mut self, values: &mut [f64], weights: &mut [f64], capacity: usize) {
+        let mut weighed = 0;
+        for at in 0..weights.len() {
+            self.non_zero_weight += if values[at] != 0.0 { weights[at] } else { 0.0 };
+            weights[weighed] = weights[at];
+            weighed += usize::from(values[at].abs() > 0.0);
         }
+        let (mut non_zero, mut kept) = (0, 0);
+        for at in 0..values.len() {
+            let value = values[at];
+            values[kept] = value;
+            non_zero += usize::from(value != 0.0);
+            kept += usize::from(value.abs() > 0.0);
+        }
+        self.non_zero_rows += non_zero;
+        if weights.is_empty() {
+            self.non_zero_weight += non_zero as f64;
+        }
+        self.sketch.extend(&values[..kept], &weights[..weighed], capacity);
     }
 }
 
@@ -55,25 +66,36 @@ impl Survey {
     pub fn add(&mut self, block: &Block, weights: Option<&[f64]>) {
         let capacity = self.capacity();
         self.series.resize_with(self.series.len().max(feature_bound(block)), Series::default);
-        let weight = |row: usize| weights.map(|weights| weights[row]);
-        each_feature(block, &mut self.series, |_, series, cells| {
-            match cells {
-                Cells::Some(cells) => {
-                    cells.iter().for_each(|&(row, value)| series.push(value, weight(row as usize)))
-                }
-                Cells::Every { values, first, stride } => {
-                    let mut piece = [0.0; 512];
-                    for from in (0..block.rows).step_by(piece.len()) {
-                        let piece = &mut piece[..512.min(block.rows - from)];
-                        copy_strided(values, first, stride, from, piece);
-                        (from..).zip(piece).for_each(|(row, value)| series.push(*value, weight(row)));
+        each_feature(block, &mut self.series, |_, series, cells| match cells {
+            Cells::Some(cells) => {
+                const PIECE: usize = 32;
+                let (mut values, mut own_weights) = ([0.0; PIECE], [0.0; PIECE]);
+                for cells in cells.chunks(PIECE) {
+                    for (at, &(row, value)) in cells.iter().enumerate() {
+                        (values[at], own_weights[at]) =
+                            (value, weights.map_or(1.0, |weights| weights[row as usize]));
                     }
+                    let weighed = if weights.is_some() { cells.len() } else { 0 };
+                    series.add(&mut values[..cells.len()], &mut own_weights[..weighed], capacity);
                 }
             }
-            series.sketch.settle(capacity);
+            Cells::Every { values, first, stride } => {
+                const PIECE: usize = 512;
+                let (mut piece, mut own_weights) = ([0.0; PIECE], Vec::new());
+                for from in (0..block.rows).step_by(PIECE) {
+                    let piece = &mut piece[..PIECE.min(block.rows - from)];
+                    copy_strided(values, first, stride, from, piece);
+                    weights
+                        .iter()
+                        .for_each(|weights| weights[from..][..piece.len()].clone_into(&mut own_weights));
+                    series.add(piece, &mut own_weights, capacity);
+                }
+            }
         });
         self.rows += block.rows;
-        self.weight = (0..block.rows).fold(self.weight, |total, row| total + weight(row).unwrap_or(1.0));
+        self.weight = weights.map_or(self.rows as f64, |weights| {
+            weights.iter().fold(self.weight, |total, weight| total + weight)
+        });
     }
 
     /// A plan for each `(kind, source)`. The source of a number is its series; of a category, its number of
@@ -93,7 +115,7 @@ impl Survey {
     }
 
     fn cuts(&self, kind: Kind, series: Series) -> Cuts {
-        let mut summary = series.sketch.finish(self.capacity());
+        let mut summary = series.sketch.finish();
         if series.non_zero_rows < self.rows {
             let weight = (self.weight - series.non_zero_weight).max(self.weight * f64::EPSILON);
             summary = summary.merged(&Summary(vec![Entry { value: 0.0, weight }]));
