@@ -41,6 +41,8 @@ const SMALL_WITH_FAST_KERNELS = [
   "-Copt-level=3",
   "-Cllvm-args=-force-attribute=optsize",
   "-Cllvm-args=-unroll-threshold=150",
+  // Strength reduction forgets that addresses do not wrap, so each fixed offset would take an instruction.
+  "-Cllvm-args=-disable-lsr",
   ...["runtime", "allow-partial", "allow-peeling"].map((way) => `-Cllvm-args=-unroll-${way}=false`),
 ];
 

@@ -2,7 +2,7 @@
 
 use super::grow::{Grower, Seedling, kept_histograms};
 use super::histogram::Sources;
-use super::leaves::{newton_steps, set_leaves};
+use super::leaves::{exact_sums, newton_step, set_leaves};
 use super::loss::Objective;
 use super::partition::Partition;
 use crate::dataset::column::Sums;
@@ -27,7 +27,7 @@ impl Fitter {
     /// `margins` are those that the gradients came from.
     pub fn fit(&mut self, seedling: Seedling, objective: &Objective, margins: &[f64]) -> Tree {
         let Seedling { data, settings, gradients, .. } = seedling;
-        let mut tree = self.grower.grow(seedling);
+        let (mut tree, sums) = self.grower.grow(seedling);
         let (partition, labels) = (&self.grower.partition, &data.labels);
         let values = if objective.loss.refits_leaves() {
             self.spread.map(0..tree.leaves.len(), |leaf| {
@@ -37,7 +37,8 @@ impl Fitter {
                 objective.best_shift(&mut partition.rows_of(leaf).iter().map(residual).collect::<Vec<_>>())
             })
         } else {
-            newton_steps(partition, gradients, objective.units, settings)
+            let sums = sums.unwrap_or_else(|| exact_sums(partition, gradients, objective.units));
+            sums.into_iter().map(|sums| newton_step(sums, settings)).collect()
         };
         set_leaves(&mut tree, values, partition, labels, settings);
         tree

@@ -3,8 +3,8 @@
 use super::loss::{Gradient, Units};
 use crate::dataset::column::Sums;
 use crate::exec::Spread;
-use bytemuck::{cast, cast_slice, cast_slice_mut};
-use wide::{f32x4, i32x4};
+use bytemuck::{cast, cast_slice};
+use wide::{f32x4, i16x8, i32x4, i64x2};
 
 const CHUNK: usize = 1 << 14;
 const FINE_LIMIT: f64 = (1 << 30) as f64;
@@ -13,6 +13,8 @@ const COARSE_LIMIT: f64 = 1020.0;
 /// Coarse rounding noise averages out only over many rows, and only if no row dwarfs the rest.
 const COARSE_MIN_ROWS: usize = 100_000;
 const COARSE_MAX_SPREAD: f64 = 32.0;
+/// With a hessian of this many steps a row, rounding moves a leaf's value far less than its own rows' noise does.
+const SETTLED_STEPS: f64 = 16.0;
 
 /// A row's gradient and hessian.
 pub type Pair = [i32; 2];
@@ -42,6 +44,33 @@ impl Scale {
     pub fn steps(&self, sums: &Sums) -> (f64, f64) {
         (sums.lanes()[0] as f64, (sums.lanes()[1] >> self.count_bits) as f64)
     }
+
+    /// A leaf's gradient and hessian, if they are coarse and yet good enough to give it its value.
+    pub fn settled(&self, sums: &Sums) -> Option<[f64; 2]> {
+        let (gradient, hessian) = self.steps(sums);
+        let is_settled = self.coarse && hessian >= SETTLED_STEPS * self.count(sums) as f64;
+        is_settled.then_some([gradient * self.gradient, hessian * self.hessian])
+    }
+}
+
+/// One tree's gradients.
+#[derive(Clone, Copy)]
+pub struct Fixed<'a> {
+    /// A pair for each row: of `i16` if they are coarse, and else of `i32`.
+    pub words: &'a [i32],
+    pub scale: Scale,
+}
+
+impl Fixed<'_> {
+    #[inline(always)]
+    pub fn pair(&self, row: usize) -> Pair {
+        if self.scale.coarse { halves(self.words[row]) } else { self.words.as_chunks().0[row] }
+    }
+}
+
+#[inline(always)]
+pub fn halves(word: i32) -> Pair {
+    [(word as i16).into(), word >> 16]
 }
 
 /// The largest sizes and the total sizes of the gradients and of the hessians.
@@ -65,25 +94,48 @@ fn power_of_two(limit: f64) -> f64 {
 }
 
 /// Rounds up with a chance equal to the fraction, so that small values survive beside huge ones on average.
-fn round(gradients: &[Gradient], factors: [f32; 2], seed: u32, pairs: &mut [Pair]) {
+/// Takes a chunk at most, fills `words` to a multiple of four rows, and returns the sums.
+#[inline(never)]
+fn round(gradients: &[Gradient], factors: [f32; 2], seed: u32, coarse: bool, words: &mut [i32]) -> [i64; 2] {
     let factors = f32x4::from_array([factors[0], factors[1], factors[0], factors[1]]);
     // Each lane steps through the unit interval by its own irrational stride.
     let strides: i32x4 = cast([0x9e37_79b9_u32, 0x6a09_e667, 0xbb67_ae85, 0x3c6e_f373]);
     let mut phase = i32x4::splat(seed as i32) * strides;
-    let mut round_two = |two: [f32; 4]| {
+    let mut scaled = |two: f32x4| {
         phase += strides;
-        let dither = f32x4::from_i32x4(phase >> 9 | i32x4::ONE) * (1.0 / (1 << 23) as f32);
-        (f32x4::from_array(two) * factors + dither).round_int().to_array()
+        two * factors + f32x4::from_i32x4(phase >> 9 | i32x4::ONE) * (1.0 / (1 << 23) as f32)
     };
-    let ((twos, rest), (pair_twos, pair_rest)) = (gradients.as_chunks::<2>(), pairs.as_chunks_mut::<2>());
-    for (&two, pairs) in cast_slice::<_, [f32; 4]>(twos).iter().zip(cast_slice_mut::<_, [i32; 4]>(pair_twos))
-    {
-        *pairs = round_two(two);
+    let (fours, rest) = gradients.as_chunks::<4>();
+    let last: [Gradient; 4] = std::array::from_fn(|row| rest.get(row).copied().unwrap_or_default());
+    let (outs, mut total) = (words.as_chunks_mut::<4>().0, i64x2::ZERO);
+    let (outs, last_outs) = outs.split_at_mut(fours.len() * if coarse { 1 } else { 2 });
+    let widened = |two: i32x4| {
+        let [a, b, c, d] = two.to_array().map(i64::from);
+        i64x2::from_array([a, b]) + i64x2::from_array([c, d])
+    };
+    for (fours, outs) in [(fours, outs), (&[last][..], last_outs)] {
+        if coarse {
+            // Adding this leaves a small number's nearest integer in the low bits.
+            const ROUNDER: f32 = 12_582_912.0;
+            let mut rounded =
+                |two| cast::<_, i32x4>(scaled(two) + ROUNDER) - cast::<_, i32x4>(f32x4::splat(ROUNDER));
+            let mut sum = i32x4::ZERO;
+            for (&four, out) in fours.iter().zip(outs) {
+                let [first, second]: [f32x4; 2] = cast(four);
+                let twos = [rounded(first), rounded(second)];
+                sum += twos[0] + twos[1];
+                *out = cast(i16x8::from_i32x8_saturate(cast(twos)));
+            }
+            total += widened(sum);
+        } else {
+            for (&two, out) in cast_slice::<_, [f32; 4]>(fours).iter().zip(outs) {
+                let rounded = scaled(f32x4::from_array(two)).round_int();
+                total += widened(rounded);
+                *out = rounded.to_array();
+            }
+        }
     }
-    if let ([[gradient, hessian]], [pair]) = (rest, pair_rest) {
-        let rounded = round_two([*gradient, *hessian, 0.0, 0.0]);
-        *pair = [rounded[0], rounded[1]];
-    }
+    total.to_array()
 }
 
 pub struct Rounding {
@@ -92,50 +144,50 @@ pub struct Rounding {
     pub may_be_coarse: bool,
 }
 
-/// Fills `pairs`, and returns their scale and their sum over all rows.
-pub fn quantise(
-    gradients: &[Gradient],
-    how: Rounding,
-    spread: Spread,
-    pairs: &mut Vec<Pair>,
-) -> (Scale, Sums) {
-    let rows = gradients.len();
-    let [gradient_max, hessian_max, gradient_sum, hessian_sum] = (spread
-        .map(gradients.chunks(CHUNK), measure))
-    .into_iter()
-    .fold([0.0_f64; 4], |a, b| [a[0].max(b[0]), a[1].max(b[1]), a[2] + b[2], a[3] + b[3]]);
-    let count_bits = usize::BITS - rows.leading_zeros();
-    let hessian_room = (1u64 << (62 - count_bits)) as f64;
-    let is_even =
-        |largest: f64, total: f64| largest > 1e-20 && largest * rows as f64 <= COARSE_MAX_SPREAD * total;
-    let coarse = how.may_be_coarse
-        && rows >= COARSE_MIN_ROWS
-        && rows as f64 * COARSE_LIMIT < hessian_room
-        && is_even(gradient_max, gradient_sum)
-        && is_even(hessian_max, hessian_sum);
-    let factors = if coarse {
-        [COARSE_LIMIT / gradient_max, COARSE_LIMIT / hessian_max]
-    } else {
-        [FINE_LIMIT / gradient_max, (FINE_LIMIT / hessian_max).min(hessian_room / hessian_sum)]
-            .map(power_of_two)
+/// Where a tree's rounded gradients are kept.
+#[derive(Default)]
+pub struct Steps(Vec<i32>);
+
+impl Steps {
+    /// Also returns the sum over all rows.
+    pub fn quantise(&mut self, gradients: &[Gradient], how: Rounding, spread: Spread) -> (Fixed<'_>, Sums) {
+        let rows = gradients.len();
+        let [gradient_max, hessian_max, gradient_sum, hessian_sum] = (spread
+            .map(gradients.chunks(CHUNK), measure))
+        .into_iter()
+        .fold([0.0_f64; 4], |a, b| [a[0].max(b[0]), a[1].max(b[1]), a[2] + b[2], a[3] + b[3]]);
+        let count_bits = usize::BITS - rows.leading_zeros();
+        let hessian_room = (1u64 << (62 - count_bits)) as f64;
+        let is_even =
+            |largest: f64, total: f64| largest > 1e-20 && largest * rows as f64 <= COARSE_MAX_SPREAD * total;
+        let coarse = how.may_be_coarse
+            && rows >= COARSE_MIN_ROWS
+            && rows as f64 * COARSE_LIMIT < hessian_room
+            && is_even(gradient_max, gradient_sum)
+            && is_even(hessian_max, hessian_sum);
+        let factors = if coarse {
+            [COARSE_LIMIT / gradient_max, COARSE_LIMIT / hessian_max]
+        } else {
+            [FINE_LIMIT / gradient_max, (FINE_LIMIT / hessian_max).min(hessian_room / hessian_sum)]
+                .map(power_of_two)
+        }
+        .map(|factor| factor as f32);
+        let scale = Scale {
+            gradient: how.units.gradient / f64::from(factors[0]),
+            hessian: how.units.hessian / f64::from(factors[1]),
+            count_bits,
+            coarse,
+        };
+        let width = if coarse { 1 } else { 2 };
+        self.0.resize(rows.next_multiple_of(4) * width, 0);
+        let chunks = gradients.chunks(CHUNK).zip(self.0.chunks_mut(CHUNK * width)).enumerate();
+        let totals = spread.map(chunks, |(chunk, (gradients, words))| {
+            let seed = crate::rng::mix(how.key ^ chunk as u64) as u32;
+            let [gradient, hessian] = round(gradients, factors, seed, coarse, words);
+            Sums::new(gradient, hessian << count_bits | gradients.len() as i64)
+        });
+        (Fixed { words: &self.0, scale }, totals.into_iter().sum())
     }
-    .map(|factor| factor as f32);
-    let scale = Scale {
-        gradient: how.units.gradient / f64::from(factors[0]),
-        hessian: how.units.hessian / f64::from(factors[1]),
-        count_bits,
-        coarse,
-    };
-    pairs.resize(rows, [0; 2]);
-    let chunks = gradients.chunks(CHUNK).zip(pairs.chunks_mut(CHUNK)).enumerate();
-    let totals = spread.map(chunks, |(chunk, (gradients, pairs))| {
-        round(gradients, factors, crate::rng::mix(how.key ^ chunk as u64) as u32, pairs);
-        let [gradient, hessian] = pairs
-            .iter()
-            .fold([0i64; 2], |sum, pair| [sum[0] + i64::from(pair[0]), sum[1] + i64::from(pair[1])]);
-        Sums::new(gradient, hessian << count_bits | pairs.len() as i64)
-    });
-    (scale, totals.into_iter().sum())
 }
 
 #[cfg(test)]
@@ -144,9 +196,11 @@ mod tests {
 
     fn quantised(gradients: &[Gradient]) -> (Scale, Sums, Vec<Pair>) {
         let how = Rounding { units: Units { gradient: 1.0, hessian: 1.0 }, key: 7, may_be_coarse: true };
-        let mut pairs = Vec::new();
-        let (scale, total) = quantise(gradients, how, Spread(true), &mut pairs);
-        (scale, total, pairs)
+        let mut steps = Steps::default();
+        let (fixed, total) = steps.quantise(gradients, how, Spread(true));
+        let pairs: Vec<Pair> = (0..gradients.len()).map(|row| fixed.pair(row)).collect();
+        assert_eq!(total, pairs.iter().map(|&pair| fixed.scale.sums(pair)).sum());
+        (fixed.scale, total, pairs)
     }
 
     #[test]
@@ -163,7 +217,7 @@ mod tests {
     #[test]
     fn many_even_rows_are_coarse_and_fit_a_narrow_lane() {
         let gradients: Vec<Gradient> =
-            (0..200_000).map(|row| [(row % 7) as f32 - 3.0, (row % 3) as f32]).collect();
+            (0..200_003).map(|row| [(row % 7) as f32 - 3.0, (row % 3) as f32]).collect();
         let (scale, _, pairs) = quantised(&gradients);
         assert!(
             scale.coarse && pairs.iter().all(|pair| pair[0].abs() < 1024 && (0..1024).contains(&pair[1]))

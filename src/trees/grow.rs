@@ -1,8 +1,8 @@
 //! Grows the shape of one tree, best leaf first.
 
 use super::chooser::{Choice, Chooser, Offer, Open};
-use super::fixed::{Pair, Rounding, quantise};
-use super::histogram::{Fixed, Sources, Summer};
+use super::fixed::{Fixed, Rounding, Steps};
+use super::histogram::{Sources, Summer};
 use super::loss::Gradient;
 use super::partition::Partition;
 use super::settings::TreeSettings;
@@ -36,7 +36,7 @@ pub struct Grower {
     pub partition: Partition,
     spread: Spread,
     summer: Summer,
-    pairs: Vec<Pair>,
+    steps: Steps,
     spare_histograms: Vec<Vec<Sums>>,
 }
 
@@ -70,25 +70,26 @@ pub fn kept_histograms(sources: &Sources) -> usize {
 impl Grower {
     pub fn new(spread: Spread) -> Self {
         let (partition, summer) = (Partition::new(spread), Summer::new(spread));
-        Self { partition, spread, summer, pairs: Vec::new(), spare_histograms: Vec::new() }
+        Self { partition, spread, summer, steps: Steps::default(), spare_histograms: Vec::new() }
     }
 
-    /// The leaves' values are left at 0.
-    pub fn grow(&mut self, seedling: Seedling) -> Tree {
+    /// The leaves' values are left at 0. With the tree come its leaves' sums, if those can stand for exact ones.
+    pub fn grow(&mut self, seedling: Seedling) -> (Tree, Option<Vec<[f64; 2]>>) {
         let Seedling { data, sources, settings, gradients, rounding, rows, features } = seedling;
         let key = rounding.key;
-        let (scale, of_all) = quantise(gradients, rounding, self.spread, &mut self.pairs);
+        let (fixed, of_all) = self.steps.quantise(gradients, rounding, self.spread);
+        let scale = fixed.scale;
         let total =
-            rows.map_or(of_all, |rows| rows.iter().map(|&row| scale.sums(self.pairs[row as usize])).sum());
+            rows.map_or(of_all, |rows| rows.iter().map(|&row| scale.sums(fixed.pair(row as usize))).sum());
         self.partition.reset(data, rows);
-        self.summer.want(sources, features);
+        self.summer.want(sources, features, scale);
         let mut growth = Growth {
             partition: &mut self.partition,
             summer: &mut self.summer,
             spare_histograms: &mut self.spare_histograms,
             chooser: Chooser { data, sources, settings, spread: self.spread },
             rules: Rules::new(settings, scale),
-            fixed: Fixed { pairs: &self.pairs, scale },
+            fixed,
             key,
             splits: Vec::new(),
             buds: vec![Bud { total, depth: 0, bounds: Bounds::NONE, parent: None, offer: Offer::default() }],
@@ -103,7 +104,8 @@ impl Grower {
         }
         let Growth { splits, buds, kept, .. } = growth;
         self.spare_histograms.extend(kept.into_iter().map(|(_, histogram)| histogram));
-        Tree { output: 0, splits, leaves: vec![Leaf { value: 0.0, cover: 0.0 }; buds.len()] }
+        let tree = Tree { output: 0, splits, leaves: vec![Leaf { value: 0.0, cover: 0.0 }; buds.len()] };
+        (tree, buds.iter().map(|bud| scale.settled(&bud.total)).collect())
     }
 }
 
@@ -180,11 +182,10 @@ impl<'a> Growth<'a> {
             right: Child::Leaf(right as u32),
             gain: self.rules.real_gain(found.gain),
         };
-        let range = self.partition.leaves[left].clone();
-        let middle = self.partition.split(data, range.clone(), &split);
-        debug_assert_eq!(middle - range.start, self.rules.scale.count(&found.left));
-        self.partition.leaves[left].end = middle;
-        self.partition.leaves.push(middle..range.end);
+        let [left_rows, right_rows] = self.partition.split(data, self.partition.leaves[left].clone(), &split);
+        debug_assert_eq!(left_rows.len(), self.rules.scale.count(&found.left));
+        self.partition.leaves[left] = left_rows;
+        self.partition.leaves.push(right_rows);
         self.splits.push(split);
 
         let Bud { total, depth, bounds, parent, .. } = self.buds[left];

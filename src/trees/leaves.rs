@@ -7,22 +7,15 @@ use super::split::Bounds;
 use crate::dataset::Labels;
 use crate::model::trees::{Child, Tree};
 
-/// A Newton step for each leaf, from the gradients as they were before rounding.
-pub fn newton_steps(
-    partition: &Partition,
-    gradients: &[Gradient],
-    units: Units,
-    settings: &TreeSettings,
-) -> Vec<f64> {
-    let step = |[gradient, hessian]: [f64; 2]| {
-        let (gradient, curvature) = (gradient * units.gradient, hessian * units.hessian + settings.l2);
-        if curvature > 0.0 { (gradient.clamp(-settings.l1, settings.l1) - gradient) / curvature } else { 0.0 }
-    };
-    partition
-        .sum_by_leaf(gradients.len(), |row| gradients[row].map(f64::from))
-        .into_iter()
-        .map(step)
-        .collect()
+/// Each leaf's gradient and hessian, as they were before rounding.
+pub fn exact_sums(partition: &Partition, gradients: &[Gradient], units: Units) -> Vec<[f64; 2]> {
+    let sums = partition.sum_by_leaf(gradients.len(), |row| gradients[row].map(f64::from));
+    sums.into_iter().map(|[gradient, hessian]| [gradient * units.gradient, hessian * units.hessian]).collect()
+}
+
+pub fn newton_step([gradient, hessian]: [f64; 2], settings: &TreeSettings) -> f64 {
+    let curvature = hessian + settings.l2;
+    if curvature > 0.0 { (gradient.clamp(-settings.l1, settings.l1) - gradient) / curvature } else { 0.0 }
 }
 
 /// Sets each leaf's cover, and its value from `values`: capped, smoothed and made monotone.

@@ -5,6 +5,7 @@ mod boost;
 mod booster;
 mod calibrate;
 mod chooser;
+mod compact;
 mod dart;
 mod defaults;
 mod evaluation;

@@ -1,93 +1,101 @@
 //! Keeps each leaf's rows together and ascending.
 
+use super::compact::compact;
 use crate::dataset::Dataset;
+use crate::dataset::column::{Marks, Sides};
 use crate::exec::Spread;
 use crate::model::trees::{Child, Split, Tree};
-use bytemuck::cast;
 use std::ops::Range;
-use wide::u8x16;
 
-const CHUNK: usize = 1 << 14;
+/// A leaf is parted in chunks of at least this many rows, and in no more than `MOST_CHUNKS` of them.
+const LEAST_CHUNK: usize = 1 << 12;
+const MOST_CHUNKS: usize = 32;
 /// Work by leaf goes through the rows a stretch at a time, so that the stretch stays cached for every leaf.
 const STRETCH: usize = 1 << 15;
 
 pub struct Partition {
     spread: Spread,
-    pub rows: Vec<u32>,
+    /// Two halves. A split moves its rows to the same place in the other half.
+    rows: Vec<u32>,
     /// Where each leaf's rows are.
     pub leaves: Vec<Range<usize>>,
-    spare: Vec<u32>,
-    goes_left: Vec<bool>,
-}
-
-fn copy_reversed(from: &[u32], to: &mut [u32]) {
-    let ((odd, fours), (to_fours, to_odd)) = (from.as_rchunks::<4>(), to.as_chunks_mut::<4>());
-    for (to, &four) in to_fours.iter_mut().zip(fours.iter().rev()) {
-        const BACKWARDS: u8x16 = u8x16::from_array([12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3]);
-        *to = cast(cast::<_, u8x16>(four).shuffle(BACKWARDS));
-    }
-    to_odd.iter_mut().zip(odd.iter().rev()).for_each(|(to, from)| *to = *from);
+    sides: Sides,
+    marks: Vec<Marks>,
 }
 
 impl Partition {
     pub fn new(spread: Spread) -> Self {
-        Self { spread, rows: Vec::new(), leaves: Vec::new(), spare: Vec::new(), goes_left: Vec::new() }
+        Self { spread, rows: Vec::new(), leaves: Vec::new(), sides: Sides::default(), marks: Vec::new() }
     }
 
     /// Starts again with one leaf, of the `sample` or else of every row.
     pub fn reset(&mut self, data: &Dataset, sample: Option<&[u32]>) {
-        self.rows.resize(sample.map_or(data.rows(), <[u32]>::len), 0);
-        self.spread.for_each(self.rows.chunks_mut(STRETCH).enumerate(), |(stretch, rows)| match sample {
-            Some(sample) => rows.copy_from_slice(&sample[stretch * STRETCH..][..rows.len()]),
-            None => rows.iter_mut().zip((stretch * STRETCH) as u32..).for_each(|(slot, row)| *slot = row),
+        let count = sample.map_or(data.rows(), <[u32]>::len);
+        self.rows.resize(2 * count, 0);
+        self.spread.for_each(self.rows[..count].chunks_mut(STRETCH).enumerate(), |(stretch, rows)| {
+            match sample {
+                Some(sample) => rows.copy_from_slice(&sample[stretch * STRETCH..][..rows.len()]),
+                None => rows.iter_mut().zip((stretch * STRETCH) as u32..).for_each(|(slot, row)| *slot = row),
+            }
         });
-        self.spare.resize(self.rows.len(), 0);
+        self.marks.resize(count.div_ceil(16), 0);
         self.leaves.clear();
-        self.leaves.push(0..self.rows.len());
+        self.leaves.push(0..count);
     }
 
-    /// Splits the rows in `range`, and returns where the right side starts.
-    pub fn split(&mut self, data: &Dataset, range: Range<usize>, split: &Split) -> usize {
+    /// Splits the rows in `range`, and returns where those of the left and of the right side now are.
+    pub fn split(&mut self, data: &Dataset, range: Range<usize>, split: &Split) -> [Range<usize>; 2] {
         if range.is_empty() {
-            return range.start;
+            return [range.clone(), range];
         }
         let index = split.feature as usize;
         let (feature, cuts, column) = (&data.features[index], &data.cuts[index], data.column_of(index));
-        let side_of = |code: usize| split.goes_left(cuts.value_in(feature.bin_of(code as u16) as usize));
-        self.goes_left.clear();
-        self.goes_left.extend((0..column.codes()).map(side_of));
-        let (rows, spare) = (&mut self.rows[range.clone()], &mut self.spare[range.clone()]);
-        if rows.len() <= CHUNK {
-            let left = column.partition(rows, &self.goes_left, spare);
-            rows[..left].copy_from_slice(&spare[..left]);
-            copy_reversed(&spare[left..], &mut rows[left..]);
-            return range.start + left;
-        }
-        let chunk = rows.len().div_ceil(rows.len().div_ceil(CHUNK).next_multiple_of(2));
-        let chunks = rows.chunks(chunk).zip(spare.chunks_mut(chunk));
-        let lefts = self.spread.map(chunks, |(rows, parted)| column.partition(rows, &self.goes_left, parted));
-        let left_total = lefts.iter().sum();
-        let (mut to_left, mut to_right) = rows.split_at_mut(left_total);
-        let moves = spare.chunks(chunk).zip(lefts).map(|(parted, left)| {
-            let places = (to_left.split_off_mut(..left), to_right.split_off_mut(..parted.len() - left));
-            (parted.split_at(left), places.0.unwrap(), places.1.unwrap())
-        });
-        self.spread.for_each(moves, |((left, right), to_left, to_right)| {
-            to_left.copy_from_slice(left);
-            copy_reversed(right, to_right);
-        });
-        range.start + left_total
+        self.sides.set(column.codes(), |code| split.goes_left(cuts.value_in(feature.bin_of(code) as usize)));
+        let half = self.rows.len() / 2;
+        let start = (range.start + half) % (2 * half);
+        let [rows, parted] = self.rows.get_disjoint_mut([range.clone(), start..start + range.len()]).unwrap();
+        let mark = |rows: &[u32], marks: &mut [Marks]| {
+            column.mark(rows, &self.sides, marks);
+            marks.iter().map(|marks| marks.count_ones() as usize).sum::<usize>()
+        };
+        let place = |rows: &[u32], marks: &[Marks], (left, right): (&mut [u32], &mut [u32])| {
+            compact(rows, marks, 0, left);
+            compact(rows, marks, Marks::MAX, right);
+        };
+        let marks = &mut self.marks[..rows.len().div_ceil(16)];
+        let chunks = (rows.len() / LEAST_CHUNK).min(MOST_CHUNKS) / 2 * 2;
+        let lefts = if chunks == 0 || !self.spread.0 {
+            let lefts = mark(rows, marks);
+            place(rows, marks, parted.split_at_mut(lefts));
+            lefts
+        } else {
+            let words = marks.len().div_ceil(chunks);
+            let chunks = || rows.chunks(16 * words);
+            let lefts =
+                self.spread.map(chunks().zip(marks.chunks_mut(words)), |(rows, marks)| mark(rows, marks));
+            let total = lefts.iter().sum();
+            let (mut left, mut right) = parted.split_at_mut(total);
+            let moves = chunks().zip(marks.chunks(words)).zip(lefts).map(|((rows, marks), lefts)| {
+                (
+                    rows,
+                    marks,
+                    left.split_off_mut(..lefts).zip(right.split_off_mut(..rows.len() - lefts)).unwrap(),
+                )
+            });
+            self.spread.for_each(moves, |(rows, marks, places)| place(rows, marks, places));
+            total
+        };
+        [start..start + lefts, start + lefts..start + range.len()]
     }
 
     /// Sends rows that the tree was not grown on to its leaves.
     pub fn route(&mut self, data: &Dataset, sample: Option<&[u32]>, tree: &Tree) {
         self.reset(data, sample);
-        let mut of_split = vec![0..self.rows.len(); tree.splits.len()];
+        let mut of_split = vec![self.leaves[0].clone(); tree.splits.len()];
         self.leaves.resize(tree.leaves.len(), 0..0);
         for (index, split) in tree.splits.iter().enumerate() {
-            let range = of_split[index].clone();
-            let middle = self.split(data, range.clone(), split);
-            for (child, range) in [(split.left, range.start..middle), (split.right, middle..range.end)] {
+            let sides = self.split(data, of_split[index].clone(), split);
+            for (child, range) in [split.left, split.right].into_iter().zip(sides) {
                 match child {
                     Child::Split(split) => of_split[split as usize] = range,
                     Child::Leaf(leaf) => self.leaves[leaf as usize] = range,

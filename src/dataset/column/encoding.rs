@@ -1,7 +1,7 @@
 //! What every encoding offers. The kernels are written once, over a reader.
 
 use super::Sums;
-use super::ends::Ends;
+use super::sides::{Marks, Sides, mark_each};
 use crate::bytes::Writer;
 
 /// Ascending rows.
@@ -54,20 +54,7 @@ pub trait Encoding {
         rows.zip(gradients.iter(), |&gradient, row| histogram[code_of(row) as usize] += gradient);
     }
 
-    /// Sides are looked up for a block of rows before any is placed, so that no lookup waits on a placement.
-    fn partition(&self, rows: &[u32], goes_left: &[bool], parted: &mut [u32]) -> usize {
-        let mut code_of = self.reader();
-        let mut side_of = |row: u32| u8::from(goes_left[code_of(row as usize) as usize]);
-        let (odd, fours) = rows.as_rchunks::<4>();
-        let mut ends = Ends::new(parted);
-        odd.iter().for_each(|&row| ends.place_one(row, side_of(row) == 1));
-        let mut sides = [0; 64];
-        for block in fours.chunks(sides.len()) {
-            for (sides, &[a, b, c, d]) in sides.iter_mut().zip(block) {
-                *sides = side_of(a) | side_of(b) << 1 | side_of(c) << 2 | side_of(d) << 3;
-            }
-            ends.place_fours(block, &sides);
-        }
-        ends.left_count()
+    fn mark(&self, rows: &[u32], sides: &Sides, marks: &mut [Marks]) {
+        mark_each(rows, sides, marks, self.reader());
     }
 }

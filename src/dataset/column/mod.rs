@@ -3,9 +3,9 @@
 mod bits;
 mod dense;
 mod encoding;
-mod ends;
 mod runs;
 mod segmented;
+mod sides;
 mod sparse;
 mod steps;
 mod sums;
@@ -13,6 +13,7 @@ mod sums;
 mod tests;
 
 pub use encoding::Rows;
+pub use sides::{Marks, Sides};
 pub use sums::Sums;
 
 use crate::bytes::{Reader, Writer};
@@ -239,10 +240,9 @@ impl Column {
         with_encoding!(&self.data, data => data.add_up(rows, gradients, histogram))
     }
 
-    /// Puts the rows whose code goes left at the front of `parted`, and returns how many they are.
-    /// The others follow, in reverse order.
-    pub fn partition(&self, rows: &[u32], goes_left: &[bool], parted: &mut [u32]) -> usize {
-        with_encoding!(&self.data, data => data.partition(rows, goes_left, parted))
+    /// Marks those of `rows` that go left. Bits past the last row are 0.
+    pub fn mark(&self, rows: &[u32], sides: &Sides, marks: &mut [Marks]) {
+        with_encoding!(&self.data, data => data.mark(rows, sides, marks))
     }
 
     /// The same rows in another encoding. Every code must be below `codes`.

@@ -73,12 +73,13 @@ fn every_encoding_gives_the_naive_partition() {
         let numeric: Vec<bool> = (0..column.codes()).map(|code| code <= threshold).collect();
         let categorical: Vec<bool> = (0..column.codes()).map(|code| salt >> (code % 64) & 1 == 1).collect();
         for goes_left in [numeric, categorical] {
-            let mut parted = vec![0; leaf.len()];
-            let count = column.partition(leaf, &goes_left, &mut parted);
-            parted[count..].reverse();
-            let (left, right): (Vec<u32>, Vec<u32>) =
-                leaf.iter().partition(|&&row| goes_left[plain[row as usize] as usize]);
-            assert_eq!((&parted[..count], &parted[count..]), (&left[..], &right[..]));
+            let (mut sides, mut marks) = (Sides::default(), vec![7; leaf.len().div_ceil(16)]);
+            sides.set(column.codes(), |code| goes_left[code as usize]);
+            column.mark(leaf, &sides, &mut marks);
+            for place in 0..16 * marks.len() {
+                let naive = leaf.get(place).is_some_and(|&row| goes_left[plain[row as usize] as usize]);
+                assert_eq!(marks[place / 16] >> (place % 16) & 1 == 1, naive, "{}", column.encoding_name());
+            }
         }
     });
 }

@@ -1,16 +1,18 @@
 //! Single histogram kernels on made-up columns, for `bench/suites/kernels.js`.
 
-use super::dense::{DensePanel, STRIDE};
-use super::lane::{Fixed, Lane, NARROW_ROWS, Narrow};
+use super::dense::{DensePanel, Gathered, STRIDE};
+use super::lane::{Lane, NARROW_ROWS, Narrow};
 use super::sparse::SparsePanel;
 use crate::dataset::column::{Column, Layout, Rows, Sums};
 use crate::rng::Stream;
-use crate::trees::fixed::Scale;
+use crate::trees::fixed::{Fixed, Scale};
 use rand::{RngExt, SeedableRng};
 use std::hint::black_box;
 
 const PANEL_COLUMNS: usize = 28;
 const SCALE: Scale = Scale { gradient: 1.0, hessian: 1.0, count_bits: 24, coarse: true };
+/// A coarse gradient of 3 and a hessian of 5.
+const WORD: i32 = 5 << 16 | 3;
 /// The length of a run in a clustered column.
 const CLUSTER: usize = 200;
 
@@ -41,14 +43,16 @@ fn column(case: &Case, layout: Layout, rng: &mut Stream) -> Column {
 
 fn dense_panel<L: Lane + 'static>(columns: &[Column]) -> Kernel {
     let panel = DensePanel::new(&columns.iter().collect::<Vec<_>>());
-    let (passes, pairs) = (panel.passes((1 << PANEL_COLUMNS) - 1), vec![[-3, 5]; columns[0].rows()]);
-    let mut bins = vec![[L::default(); STRIDE]; PANEL_COLUMNS];
+    let (passes, words) =
+        (panel.passes((1 << PANEL_COLUMNS) - 1, size_of::<L>()), vec![WORD; columns[0].rows()]);
+    let (mut bins, mut block) = (vec![[L::default(); STRIDE]; PANEL_COLUMNS], Gathered::new());
     let run = move |rows: Rows| {
         for from in (0..rows.count()).step_by(NARROW_ROWS) {
             panel.add_up(
                 rows.part(from, NARROW_ROWS),
-                Fixed { pairs: &pairs, scale: SCALE },
+                Fixed { words: &words, scale: SCALE },
                 &passes,
+                &mut block,
                 &mut bins,
             );
         }
@@ -93,10 +97,10 @@ pub fn kernel(name: &str, case: &Case) -> Option<Kernel> {
             let (columns, codes) = (panel_columns(Layout::Sparse), case.codes as u32);
             let slots = (0..).map(|column| (column * codes..(column + 1) * codes).collect());
             let panel = SparsePanel::new(case.rows, &columns.iter().zip(slots).collect::<Vec<_>>());
-            let (pairs, mut bins) =
-                (vec![[-3, 5]; case.rows], vec![Sums::default(); PANEL_COLUMNS * case.codes]);
+            let (words, mut bins) =
+                (vec![WORD; case.rows], vec![Sums::default(); PANEL_COLUMNS * case.codes]);
             let bytes = 4 * (panel.entries() + case.rows) / PANEL_COLUMNS;
-            let run = move |rows: Rows| panel.add_up(rows, Fixed { pairs: &pairs, scale: SCALE }, &mut bins);
+            let run = move |rows: Rows| panel.add_up(rows, Fixed { words: &words, scale: SCALE }, &mut bins);
             return Some(Kernel { bytes, run: Box::new(run) });
         }
         _ => return None,

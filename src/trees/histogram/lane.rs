@@ -1,8 +1,10 @@
 //! The two widths at which the dense kernel can add a row to a bin.
 
 use crate::dataset::column::{Rows, Sums};
-use crate::trees::fixed::{Pair, Scale};
+use crate::trees::fixed::{Fixed, Scale, halves};
+use bytemuck::{Pod, Zeroable, cast};
 use std::ops::AddAssign;
+use wide::i32x4;
 
 /// The most rows that may be added to a `Narrow`.
 pub const NARROW_ROWS: usize = 1 << 14;
@@ -10,18 +12,25 @@ const COUNT_BITS: u32 = 15;
 const HESSIAN_BITS: u32 = 24;
 
 pub trait Lane: Copy + Default + AddAssign {
-    fn of(pair: Pair, scale: &Scale) -> Self;
+    /// Fills the front of `lanes`, one for each of `rows`.
+    fn gather(fixed: Fixed, rows: Rows, lanes: &mut [Self]);
 }
 
 impl Lane for Sums {
-    #[inline]
-    fn of(pair: Pair, scale: &Scale) -> Self {
-        scale.sums(pair)
+    #[inline(never)]
+    fn gather(fixed: Fixed, rows: Rows, lanes: &mut [Self]) {
+        let (words, pairs, scale) = (fixed.words, fixed.words.as_chunks().0, fixed.scale);
+        if scale.coarse {
+            rows.zip(lanes.iter_mut(), |lane, row| *lane = scale.sums(halves(words[row])));
+        } else {
+            rows.zip(lanes.iter_mut(), |lane, row| *lane = scale.sums(pairs[row]));
+        }
     }
 }
 
 /// A coarse gradient, hessian and count in one integer: half the memory of `Sums`, so twice the bins stay cached.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Narrow(i64);
 
 impl Narrow {
@@ -41,23 +50,28 @@ impl AddAssign for Narrow {
 }
 
 impl Lane for Narrow {
-    #[inline]
-    fn of([gradient, hessian]: Pair, _: &Scale) -> Self {
-        Self(i64::from(gradient) << (COUNT_BITS + HESSIAN_BITS) | i64::from(hessian) << COUNT_BITS | 1)
-    }
-}
-
-/// One tree's gradients.
-#[derive(Clone, Copy)]
-pub struct Fixed<'a> {
-    pub pairs: &'a [Pair],
-    pub scale: Scale,
-}
-
-impl Fixed<'_> {
-    #[inline]
-    pub fn gather<L: Lane>(&self, rows: Rows, lanes: &mut [L]) {
-        let Self { pairs, scale } = *self;
-        rows.zip(lanes.iter_mut(), |lane, row| *lane = L::of(pairs[row], &scale));
+    /// The gradients must be coarse.
+    #[inline(never)]
+    fn gather(Fixed { words, .. }: Fixed, rows: Rows, lanes: &mut [Self]) {
+        let of_four = |words: [i32; 4]| -> [Self; 4] {
+            let words = i32x4::from_array(words);
+            let low: i32x4 = words >> 16 << COUNT_BITS | i32x4::ONE;
+            let high: i32x4 = words << 16 >> (48 - COUNT_BITS - HESSIAN_BITS);
+            cast([low.interleave_low(high), low.interleave_high(high)])
+        };
+        let (fours, rest) = lanes[..rows.count()].as_chunks_mut::<4>();
+        rows.part(4 * fours.len(), 4).zip(rest.iter_mut(), |lane, row| *lane = of_four([words[row]; 4])[0]);
+        match rows {
+            Rows::Span { start, .. } => fours
+                .iter_mut()
+                .zip(words[start..].as_chunks().0)
+                .for_each(|(lanes, &words)| *lanes = of_four(words)),
+            Rows::List(rows) => {
+                for (lanes, &[a, b, c, d]) in fours.iter_mut().zip(rows.as_chunks().0) {
+                    *lanes =
+                        of_four([words[a as usize], words[b as usize], words[c as usize], words[d as usize]]);
+                }
+            }
+        }
     }
 }

@@ -12,14 +12,14 @@ mod sparse;
 #[cfg(test)]
 mod tests;
 
-pub use lane::Fixed;
 pub use sources::{Sources, Usable};
 
 use crate::dataset::Dataset;
 use crate::dataset::column::{Rows, Sums};
 use crate::exec::Spread;
-use dense::{DensePanel, STRIDE};
-use lane::{NARROW_ROWS, Narrow};
+use crate::trees::fixed::{Fixed, Scale};
+use dense::{DensePanel, Gathered, STRIDE};
+use lane::{Lane, NARROW_ROWS, Narrow};
 use sources::{Reader, Source};
 use std::ops::Range;
 use std::sync::Mutex;
@@ -42,6 +42,8 @@ struct Tally {
 struct Scratch {
     tallies: Vec<Tally>,
     narrow: Vec<[Narrow; STRIDE]>,
+    narrow_block: Option<Box<Gathered<Narrow>>>,
+    wide_block: Option<Box<Gathered<Sums>>>,
     gathered: Vec<Sums>,
 }
 
@@ -78,13 +80,14 @@ impl Summer {
     }
 
     /// From now on only `features` (indices into `sources.usable`) need be summed.
-    pub fn want(&mut self, sources: &Sources, features: &[u32]) {
+    pub fn want(&mut self, sources: &Sources, features: &[u32], scale: Scale) {
+        let lane_bytes = if scale.coarse { size_of::<Narrow>() } else { size_of::<Sums>() };
         let mut members = vec![0; sources.sources.len()];
         for usable in features.iter().map(|&index| &sources.usable[index as usize]) {
             members[usable.source] |= 1 << usable.member;
         }
         let wanted = |(source, members): (usize, u32)| match &sources.sources[source].reader {
-            Reader::Dense(panel) => Wanted { source, members, passes: panel.passes(members) },
+            Reader::Dense(panel) => Wanted { source, members, passes: panel.passes(members, lane_bytes) },
             _ => Wanted { source, members, passes: Vec::new() },
         };
         self.wanted =
@@ -137,7 +140,8 @@ impl Scratch {
         match &source.reader {
             Reader::Dense(panel) if fixed.scale.coarse && rows.count() >= NARROW_MIN_ROWS => {
                 self.narrow.resize(self.narrow.len().max(panel.codes.len()), [Narrow::default(); STRIDE]);
-                panel.add_up(rows, fixed, &wanted.passes, &mut self.narrow);
+                let block = self.narrow_block.get_or_insert_with(Gathered::new);
+                panel.add_up(rows, fixed, &wanted.passes, block, &mut self.narrow);
                 for (column, codes) in walked(panel, wanted) {
                     for (sums, narrow) in
                         tally.sums[column * STRIDE..].iter_mut().zip(&mut self.narrow[column][..codes])
@@ -146,14 +150,17 @@ impl Scratch {
                     }
                 }
             }
-            Reader::Dense(panel) => panel.add_up(rows, fixed, &wanted.passes, tally.sums.as_chunks_mut().0),
+            Reader::Dense(panel) => {
+                let block = self.wide_block.get_or_insert_with(Gathered::new);
+                panel.add_up(rows, fixed, &wanted.passes, block, tally.sums.as_chunks_mut().0);
+            }
             Reader::Sparse(panel) => panel.add_up(rows, fixed, &mut tally.sums),
             Reader::Stored(columns) => {
                 self.gathered.resize(GATHERED_ROWS, Sums::default());
                 for rows in
                     (0..rows.count()).step_by(GATHERED_ROWS).map(|from| rows.part(from, GATHERED_ROWS))
                 {
-                    fixed.gather(rows, &mut self.gathered);
+                    Sums::gather(fixed, rows, &mut self.gathered);
                     for (member, &(column, first_slot)) in columns.iter().enumerate() {
                         if wanted.members >> member & 1 == 1 {
                             data.columns[column].add_up(rows, &self.gathered, &mut tally.sums[first_slot..]);

@@ -53,7 +53,9 @@ impl Sources {
             Layout::Sparse => 2 * column.bytes(),
             _ => column.rows(),
         };
-        data.columns.iter().map(|column| bytes(column) as f64).sum()
+        let padding = if data.storage == Storage::Compact { 0 } else { MAX_WIDTH / 2 };
+        data.columns.iter().map(|column| bytes(column) as f64).sum::<f64>()
+            + padding as f64 * data.rows() as f64
     }
 
     pub fn new(data: &Dataset, is_usable: impl Fn(usize) -> bool) -> Self {
@@ -70,7 +72,7 @@ impl Sources {
             }
         }
         let mut this = Self { sources: Vec::new(), usable: Vec::new(), histogram_bins: 0 };
-        for group in dense.chunks(dense.len().div_ceil(dense.len().div_ceil(MAX_WIDTH).max(1)).max(1)) {
+        for group in dense.chunks(MAX_WIDTH) {
             for (member, &column) in group.iter().enumerate() {
                 this.place_column(data, &members[column], member, member * STRIDE);
             }

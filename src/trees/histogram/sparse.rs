@@ -1,7 +1,7 @@
 //! The entries of all sparse columns, row by row, so that a leaf costs only its own entries.
 
-use super::lane::Fixed;
 use crate::dataset::column::{Column, Rows, Sums};
+use crate::trees::fixed::Fixed;
 
 pub const NO_SLOT: u32 = u32::MAX;
 
@@ -38,7 +38,7 @@ impl SparsePanel {
 
     pub fn add_up(&self, rows: Rows, fixed: Fixed, bins: &mut [Sums]) {
         rows.zip(std::iter::repeat(()), |(), row| {
-            let sums = fixed.scale.sums(fixed.pairs[row]);
+            let sums = fixed.scale.sums(fixed.pair(row));
             for &slot in &self.slots[self.starts[row] as usize..self.starts[row + 1] as usize] {
                 bins[slot as usize] += sums;
             }

@@ -3,7 +3,7 @@ use crate::dataset::{Kind, Labels, Storage};
 use crate::model::trees::{Child, Rule, Split};
 use crate::rng::Stream;
 use crate::testing::{binned, random};
-use crate::trees::fixed::{Pair, Scale};
+use crate::trees::fixed::Pair;
 use crate::trees::partition::Partition;
 use rand::RngExt;
 
@@ -58,11 +58,13 @@ fn every_storage_gives_the_naive_histogram_and_the_exact_sibling() {
             let limit = if coarse { 1021 } else { 1 << 30 };
             let pairs: Vec<Pair> =
                 (0..ROWS).map(|_| [rng.random_range(-limit..=limit), rng.random_range(0..=limit)]).collect();
-            let fixed =
-                Fixed { pairs: &pairs, scale: Scale { gradient: 1.0, hessian: 1.0, count_bits: 15, coarse } };
+            let halves: Vec<i32> =
+                pairs.iter().map(|pair| bytemuck::cast(pair.map(|half| half as i16))).collect();
+            let words = if coarse { &halves } else { pairs.as_flattened() };
+            let fixed = Fixed { words, scale: Scale { gradient: 1.0, hessian: 1.0, count_bits: 15, coarse } };
             let wanted: Vec<u32> =
                 (0..sources.usable.len() as u32).filter(|_| rng.random_bool(0.7)).collect();
-            summer.want(&sources, &wanted);
+            summer.want(&sources, &wanted, fixed.scale);
             let mut histograms_of = |rows: &[u32]| {
                 let sums = |&row: &u32| fixed.scale.sums(pairs[row as usize]);
                 let given =
@@ -110,10 +112,10 @@ fn every_storage_parts_rows_as_their_values_would() {
             let share = [0.01, 0.9][feature % 2];
             let rows: Vec<u32> = (0..ROWS as u32).filter(|_| rng.random_bool(share)).collect();
             partition.reset(data, Some(&rows));
-            let middle = partition.split(data, 0..rows.len(), &split);
+            partition.leaves = partition.split(data, 0..rows.len(), &split).to_vec();
             let (left, right): (Vec<u32>, Vec<u32>) =
                 rows.iter().partition(|&&row| split.goes_left(values[row as usize * FEATURES + feature]));
-            assert!(partition.rows.split_at(middle) == (&left[..], &right[..]), "feature {feature}");
+            assert!(partition.rows_of(0) == left && partition.rows_of(1) == right, "feature {feature}");
         }
     });
 }

@@ -1,46 +1,60 @@
 //! Log loss, four rows at a time. The exponentials are `f32`, as the gradients are.
+//!
+//! A run of rows goes through several short loops. In one long loop, each step would wait on the last.
 
 use super::{Gradient, Piece};
+use bytemuck::{cast, cast_mut};
 use wide::f32x4;
 
 /// Past this, a probability is 0 or 1 to any precision that matters, and its square would be a slow denormal.
 const SATURATED: f32 = 40.0;
+/// Also the rows that are summed in `f32` before the sum moves to `f64`.
+const RUN: usize = 128;
+const FOURS: usize = RUN / 4;
 
-/// Four values from `from`, as `f32`; 0 past the end.
-#[inline(always)]
-fn four(values: &[f64], from: usize) -> f32x4 {
-    match values[from..].first_chunk() {
-        Some(&four) => narrowed(four),
-        None => last_few(&values[from..]),
+type Run = [f32x4; FOURS];
+
+/// Fills `run` from the front of `values`; with 0 past their end.
+#[inline(never)]
+fn narrow(values: &[f64], run: &mut Run) {
+    let Some(values) = values.first_chunk::<RUN>() else {
+        let mut padded = [0.0; RUN];
+        padded[..values.len()].copy_from_slice(values);
+        return narrow(&padded, run);
+    };
+    let outs = cast_mut::<_, [[u64; 4]; RUN / 8]>(run);
+    for (eight, outs) in values.as_chunks::<8>().0.iter().zip(outs) {
+        for (&two, out) in eight.as_chunks().0.iter().zip(outs) {
+            *out = narrowed(two);
+        }
     }
 }
 
-#[cold]
-fn last_few(values: &[f64]) -> f32x4 {
-    narrowed(std::array::from_fn(|lane| values.get(lane).copied().unwrap_or(0.0)))
-}
-
 #[inline(always)]
-fn narrowed(values: [f64; 4]) -> f32x4 {
+fn narrowed([first, second]: [f64; 2]) -> u64 {
     #[cfg(target_feature = "simd128")]
     {
-        use std::arch::wasm32::{f32x4_demote_f64x2_zero as demote, f64x2, i64x2_shuffle, v128};
-        let [a, b, c, d] = values;
-        let four = i64x2_shuffle::<0, 2>(demote(f64x2(a, b)), demote(f64x2(c, d)));
-        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-        unsafe { std::mem::transmute::<v128, f32x4>(four) }
+        use std::arch::wasm32::{f32x4_demote_f64x2_zero, f64x2, u64x2_extract_lane};
+        u64x2_extract_lane::<0>(f32x4_demote_f64x2_zero(f64x2(first, second)))
     }
     #[cfg(not(target_feature = "simd128"))]
-    f32x4::from_array(values.map(|value| value as f32))
+    cast([first as f32, second as f32])
 }
 
+/// Writes the gradients and hessians that `of_four` gives to the front of `out`.
 #[inline(always)]
-fn store(gradient: f32x4, hessian: f32x4, out: &mut [Gradient], from: usize) {
-    let pairs: [Gradient; 4] =
-        bytemuck::cast([gradient.interleave_low(hessian), gradient.interleave_high(hessian)]);
-    match out.get_mut(from..from + 4) {
-        Some(out) => out.copy_from_slice(&pairs),
-        None => out[from..].iter_mut().zip(pairs).for_each(|(out, pair)| *out = pair),
+fn store(out: &mut [Gradient], of_four: impl Fn(usize) -> [f32x4; 2]) {
+    let mut spare = None;
+    let whole: &mut [Gradient; RUN] = match out.first_chunk_mut() {
+        Some(whole) => whole,
+        None => spare.insert([[0.0; 2]; RUN]),
+    };
+    for (four, out) in whole.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let [gradient, hessian] = of_four(four);
+        *out = cast([gradient.interleave_low(hessian), gradient.interleave_high(hessian)]);
+    }
+    if let Some(spare) = &spare {
+        out.copy_from_slice(&spare[..out.len()]);
     }
 }
 
@@ -68,76 +82,80 @@ fn ln_1p(x: f32x4) -> f32x4 {
     z * (((high * square + 2.0 / 5.0) * square + 2.0 / 3.0) * square + 2.0)
 }
 
-/// Calls `losses(from, weights)` for each four rows, and returns the weighted sum of what it gives.
+/// Calls `losses(start, target, weights)` for each run, and adds up the weighted sums that it gives.
 #[inline(always)]
-fn sum_fours(piece: &Piece, unit: f64, mut losses: impl FnMut(usize, f32x4) -> f32x4) -> f64 {
-    /// Rows summed in `f32` before the sum moves to `f64`.
-    const RUN: usize = 128;
-    let (rows, mut total, mut weights) = (piece.target.len(), 0.0, [(1.0 / unit) as f32; RUN]);
+fn sum_runs(piece: &Piece, unit: f64, mut losses: impl FnMut(usize, &Run, &Run) -> f32x4) -> f64 {
+    let (rows, mut total) = (piece.target.len(), 0.0);
+    let (mut target, mut weights) = ([f32x4::ZERO; FOURS], [f32x4::splat((1.0 / unit) as f32); FOURS]);
     for start in (0..rows).step_by(RUN) {
-        let length = RUN.min(rows - start);
+        let each = cast_mut::<_, [f32; RUN]>(&mut weights);
         if let Some(given) = piece.weights {
-            weights
-                .iter_mut()
-                .zip(&given[start..])
-                .for_each(|(weight, given)| *weight = (given / unit) as f32);
+            each.iter_mut().zip(&given[start..]).for_each(|(weight, given)| *weight = (given / unit) as f32);
         }
-        if length < RUN {
-            weights[length..].fill(0.0);
-        }
-        let mut sum = f32x4::ZERO;
-        for (index, &weight) in weights.as_chunks().0[..length.div_ceil(4)].iter().enumerate() {
-            let weight = f32x4::from_array(weight);
-            sum += losses(start + 4 * index, weight) * weight;
-        }
-        total += sum.to_array().into_iter().map(f64::from).sum::<f64>();
+        each.iter_mut().skip(rows - start).for_each(|weight| *weight = 0.0);
+        narrow(&piece.target[start..], &mut target);
+        total += losses(start, &target, &weights).to_array().into_iter().map(f64::from).sum::<f64>();
     }
     total * unit
 }
 
+#[inline(never)]
 pub fn binary(piece: &Piece, weight_unit: f64, out: &mut [Gradient]) -> f64 {
-    let (margins, target) = (piece.margins[0], piece.target);
-    sum_fours(piece, weight_unit, |from, weight| {
+    let [mut margins, mut tails] = [[f32x4::ZERO; FOURS]; 2];
+    sum_runs(piece, weight_unit, |start, target, weights| {
+        narrow(&piece.margins[0][start..], &mut margins);
+        tails.iter_mut().zip(&margins).for_each(|(tail, margin)| *tail = decay(margin.abs()));
         // Signed so that a positive margin is a wrong one, which keeps small errors exact.
-        let sign = four(target, from) * -2.0 + 1.0;
-        let wrongness = four(margins, from) * sign;
-        let tail = decay(wrongness.abs());
-        let likelier = 1.0 / (tail + 1.0);
-        let unlikelier = tail * likelier;
-        let error = wrongness.simd_gt(f32x4::ZERO).select(likelier, unlikelier);
-        store(error * sign * weight, likelier * unlikelier * weight, out, from);
-        wrongness.fast_max(f32x4::ZERO) + ln_1p(tail)
+        let sign = |four: usize| target[four] * -2.0 + 1.0;
+        store(&mut out[start..], |four| {
+            let likelier = 1.0 / (tails[four] + 1.0);
+            let unlikelier = tails[four] * likelier;
+            let error = (margins[four] * sign(four)).simd_gt(f32x4::ZERO).select(likelier, unlikelier);
+            [error * sign(four) * weights[four], likelier * unlikelier * weights[four]]
+        });
+        let loss = |four: usize| (margins[four] * sign(four)).fast_max(f32x4::ZERO) + ln_1p(tails[four]);
+        (0..FOURS).fold(f32x4::ZERO, |sum, four| sum + loss(four) * weights[four])
     })
 }
 
 /// The hessian is the diagonal's, times `k / (k - 1)`, since all `k` classes step at once.
+#[inline(never)]
 pub fn softmax(piece: &Piece, weight_unit: f64, out: &mut [&mut [Gradient]]) -> f64 {
     let classes = piece.margins.len();
-    let mut terms = vec![f32x4::ZERO; classes];
-    sum_fours(piece, weight_unit, |from, weight| {
-        let mut largest = f32x4::splat(f32::MIN);
-        for (term, margins) in terms.iter_mut().zip(&piece.margins) {
-            *term = four(margins, from);
-            largest = largest.fast_max(*term);
+    let mut terms = vec![[f32x4::ZERO; FOURS]; classes];
+    sum_runs(piece, weight_unit, |start, target, weights| {
+        let mut largest = [f32x4::splat(f32::MIN); FOURS];
+        for (terms, margins) in terms.iter_mut().zip(&piece.margins) {
+            narrow(&margins[start..], terms);
+            largest.iter_mut().zip(terms).for_each(|(largest, term)| *largest = largest.fast_max(*term));
         }
-        let target = four(piece.target, from);
-        let is_class = |class: usize| target.simd_eq(f32x4::splat(class as i32 as f32));
-        let (mut excess, mut own, mut others) = (f32x4::ZERO, f32x4::ZERO, f32x4::ZERO);
-        for (class, term) in terms.iter_mut().enumerate() {
-            excess += is_class(class) & (largest - *term);
-            *term = decay(largest - *term);
-            own += is_class(class) & *term;
-            others += is_class(class).select(f32x4::ZERO, *term);
+        let is_class = |class: usize, four: usize| target[four].simd_eq(f32x4::splat(class as i32 as f32));
+        let [mut excess, mut own, mut others] = [[f32x4::ZERO; FOURS]; 3];
+        for (class, terms) in terms.iter_mut().enumerate() {
+            for (four, term) in terms.iter_mut().enumerate() {
+                *term = largest[four] - *term;
+                excess[four] += is_class(class, four) & *term;
+            }
+            terms.iter_mut().for_each(|term| *term = decay(*term));
+            for (four, &term) in terms.iter().enumerate() {
+                own[four] += is_class(class, four) & term;
+                others[four] += is_class(class, four).select(f32x4::ZERO, term);
+            }
         }
-        let share = 1.0 / (own + others);
-        let curve_weight = weight * (classes as f32 / (classes - 1) as f32);
-        for (class, (term, out)) in terms.iter().zip(out.iter_mut()).enumerate() {
-            let probability = *term * share;
-            let complement = is_class(class).select(others * share, 1.0 - probability);
-            let gradient = is_class(class).select(-complement, probability);
-            store(gradient * weight, (probability * complement).abs() * curve_weight, out, from);
+        let shares: Run = std::array::from_fn(|four| 1.0 / (own[four] + others[four]));
+        let curve = classes as f32 / (classes - 1) as f32;
+        for (class, (terms, out)) in terms.iter().zip(out.iter_mut()).enumerate() {
+            store(&mut out[start..], |four| {
+                let probability = terms[four] * shares[four];
+                let complement = is_class(class, four).select(others[four] * shares[four], 1.0 - probability);
+                let gradient = is_class(class, four).select(-complement, probability);
+                [gradient * weights[four], (probability * complement).abs() * (weights[four] * curve)]
+            });
         }
-        let rest = own - 1.0 + others;
-        excess + rest.simd_lt(f32x4::ONE).select(ln_1p(rest), (rest + 1.0).ln())
+        (0..FOURS).fold(f32x4::ZERO, |sum, four| {
+            let rest = own[four] - 1.0 + others[four];
+            sum + (excess[four] + rest.simd_lt(f32x4::ONE).select(ln_1p(rest), (rest + 1.0).ln()))
+                * weights[four]
+        })
     })
 }
