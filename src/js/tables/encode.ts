@@ -3,6 +3,7 @@ import { createReader } from "../text/tokenizer.js";
 import type { Cell, Table } from "../types.js";
 import type { Block } from "./block.js";
 import { createCoder, readLevel } from "./cells.js";
+import type { Dictionary } from "./dictionary.js";
 import { dateValues, matrixReader, numberValues, packed } from "./numeric.js";
 import { featureCount, type Schema, type SchemaColumn } from "./schema.js";
 import { rowAt, rowNumber, type Span, subSpan } from "./span.js";
@@ -12,6 +13,8 @@ export interface EncodeOptions {
   allowAbsent?: boolean;
   /** Never match by position: this is the table that the schema came from. */
   byName?: boolean;
+  /** What a first reading kept of the same rows, in the same order. */
+  kept?: { dictionaryOf(name: string): Dictionary | undefined };
 }
 
 type Encoder = (span: Span) => Block;
@@ -103,6 +106,13 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
     if (place >= 0 && (type === "number" || (type === "category" && schema.imported))) {
       bulk.columns.push(place);
       bulk.features.push(first);
+      return;
+    }
+    const replay = type === "category" && options.kept?.dictionaryOf(name)?.replay(coderOf(column, false));
+    if (replay) {
+      steps.push(({ count }, block) =>
+        block.matrices.push({ features: Uint32Array.of(first), values: replay(count) }),
+      );
       return;
     }
     const source = view.column(names[index]);

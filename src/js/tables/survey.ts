@@ -3,6 +3,7 @@ import { type TextOptions, VocabularyBuilder } from "../text/vocabulary.js";
 import type { Cell, ColumnType, Warning } from "../types.js";
 import type { Job } from "../workers/job.js";
 import { asNumber, asTime, createCoder, readLevel } from "./cells.js";
+import { Dictionary } from "./dictionary.js";
 import { type Found, isBlank, isNamedLikeId, refuseStray, Sample, typesRemedy } from "./infer.js";
 import { LevelTally, lookalikeWarning, sortLevels } from "./levels.js";
 import { isNumberArray } from "./matrix.js";
@@ -13,6 +14,8 @@ import { rowNumber, type Span } from "./span.js";
 export interface SurveyOptions {
   maxCategories: number;
   text?: TextOptions;
+  /** The table is in memory, so its categories may be kept too, at two bytes a cell. */
+  remember?: boolean;
 }
 
 /** What is known of a column before it is read. */
@@ -57,6 +60,8 @@ function countMissing(values: Part["values"], first: number, step: number): numb
  */
 export class ColumnSurvey {
   readonly name: string;
+  /** All cells so far, while the column may be a category. */
+  dictionary?: Dictionary;
   readonly #known: Known;
   readonly #options: SurveyOptions;
   readonly #series: number[];
@@ -79,6 +84,7 @@ export class ColumnSurvey {
     this.#options = options;
     this.#type = known.type;
     this.#sample = new Sample(name);
+    if (options.remember) this.dictionary = new Dictionary();
     if (!known.wanted && isNamedLikeId(name)) this.#idNumbers = new Set();
   }
 
@@ -90,15 +96,13 @@ export class ColumnSurvey {
     }
     let next = 0;
     for (; !this.#type && next < span.count; next++) this.#addToSample(cells[next], rowNumber(span, next));
+    const ids = (this.#type ?? "category") === "category" ? this.dictionary?.add(cells) : undefined;
+    if (!ids) this.dictionary = undefined;
     if (this.#type === "category" || this.#type === "text") {
-      for (; next < span.count; next++) {
-        const cell = cells[next];
-        this.#addLevel(
-          typeof cell === "string" ? cell : readLevel(cell, this.name, rowNumber(span, next)),
-          cell,
-          1,
-        );
-      }
+      const add = (at: number, count: number): void =>
+        this.#addLevel(readLevel(cells[at], this.name, rowNumber(span, at)), cells[at], count);
+      if (ids) this.dictionary?.eachDifferent(ids, next, add);
+      else for (; next < span.count; next++) add(next, 1);
       return undefined;
     }
     const part = this.#type ? this.#convert(this.#type, cells, span) : this.#guess(cells, span);

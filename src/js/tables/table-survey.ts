@@ -2,6 +2,7 @@ import { CoppiceError, show } from "../errors.js";
 import type { Warning } from "../types.js";
 import type { Job } from "../workers/job.js";
 import type { Block } from "./block.js";
+import type { Dictionary } from "./dictionary.js";
 import { takesCodes } from "./encode.js";
 import { isNamedLikeId } from "./infer.js";
 import { matrixReader, packed } from "./numeric.js";
@@ -79,6 +80,10 @@ export class TableSurvey {
   /** Whether the column has had a missing value so far. */
   hasMissing(name: string): boolean {
     return this.#surveys.get(name)?.hasMissing ?? false;
+  }
+
+  dictionaryOf(name: string): Dictionary | undefined {
+    return this.#surveys.get(name)?.dictionary;
   }
 
   async countWords(job: Job): Promise<void> {

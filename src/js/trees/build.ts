@@ -133,7 +133,7 @@ async function readFirst(job: Job, plan: BuildPlan): Promise<FirstReading> {
       const { matrix } = view;
       const cells = matrix?.format === "csr" ? matrix.values.length : span.count * selection.names.length;
       await job.call("check_table", { rows: span.count, cells });
-      const survey = new TableSurvey(view, selection, { maxCategories, text });
+      const survey = new TableSurvey(view, selection, { maxCategories, text, remember: !batched && !matrix });
       const layout = {
         all: new Set(batched ? names.concat(roleNames(options)) : []),
         isMatrix: matrix !== undefined,
@@ -171,7 +171,7 @@ async function readSecond(job: Job, plan: BuildPlan, schema: Schema, first: Firs
     const { view, span } = batch;
     if (reading.rows + span.count > total) refuseChange(`there were ${total} rows, and now there are more`);
     if (reading.fingerprint) checkLayout(batch, await columnNames(view, job), layout);
-    const encode = createEncoder(view, schema, { allowAbsent: true, byName: true });
+    const encode = createEncoder(view, schema, { allowAbsent: true, byName: true, kept: first.survey });
     const step = { phase: "binning", total, features: layout.features };
     for await (const block of reading.pieces(batch, step, (rows) => encode(rows.span))) {
       counted += block.rows;
