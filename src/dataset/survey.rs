@@ -25,8 +25,9 @@ impl Series {
             weights[weighed] = weights[at];
             weighed += usize::from(values[at].abs() > 0.0);
         }
-        let (mut non_zero, mut kept) = (0, 0);
-        for at in 0..values.len() {
+        let plain = values.iter().take_while(|value| value.abs() > 0.0).count();
+        let (mut non_zero, mut kept) = (plain, plain);
+        for at in plain..values.len() {
             let value = values[at];
             values[kept] = value;
             non_zero += usize::from(value != 0.0);

@@ -8,8 +8,9 @@ use crate::dataset::column::Sums;
 use crate::exec::Spread;
 use crate::rng::mix;
 
-/// Features are dealt to threads in batches of about this many bins.
-const BATCH_BINS: usize = 1536;
+/// Features are dealt to threads in batches of at least this many bins, and in about `MOST_BATCHES` at most.
+const LEAST_BATCH_BINS: usize = 512;
+const MOST_BATCHES: usize = 32;
 /// What a feature costs beyond its bins, in bins.
 const FEATURE_OVERHEAD: usize = 12;
 
@@ -96,11 +97,16 @@ impl Chooser<'_> {
         mut other: &'a mut [Sums],
     ) -> Vec<Batch<'a>> {
         let (usable, mut batches, mut start) = (&self.sources.usable, Vec::new(), 0);
+        let cost = |index: &u32| usable[*index as usize].bins + FEATURE_OVERHEAD;
+        let batch_bins = match self.spread.0 {
+            true => LEAST_BATCH_BINS.max(features.iter().map(cost).sum::<usize>() / MOST_BATCHES),
+            false => usize::MAX,
+        };
         while !features.is_empty() {
             let mut size = 0;
             let fits = |index: &&u32| {
-                let had_room = size < BATCH_BINS || !self.spread.0;
-                size += usable[**index as usize].bins + FEATURE_OVERHEAD;
+                let had_room = size < batch_bins;
+                size += cost(index);
                 had_room
             };
             let count = features.iter().take_while(fits).count();

@@ -108,10 +108,10 @@ impl Partition {
         &self.rows[self.leaves[leaf].clone()]
     }
 
-    fn rows_in_stretch(&self, leaf: usize, stretch: usize) -> &[u32] {
+    /// A leaf's rows from `first` on.
+    fn rows_from(&self, leaf: usize, first: usize) -> impl Iterator<Item = usize> {
         let rows = self.rows_of(leaf);
-        let before = |stretch: usize| rows.partition_point(|&row| (row as usize) < stretch * STRETCH);
-        &rows[before(stretch)..before(stretch + 1)]
+        rows[rows.partition_point(|&row| (row as usize) < first)..].iter().map(|&row| row as usize)
     }
 
     /// For each leaf, the sum of `values` over its rows, in an order that the data alone decides.
@@ -123,10 +123,8 @@ impl Partition {
         let add = |a: [f64; N], b: [f64; N]| std::array::from_fn(|lane| a[lane] + b[lane]);
         let stretches = self.spread.map(0..rows.div_ceil(STRETCH), |stretch| {
             let sum = |leaf| {
-                self.rows_in_stretch(leaf, stretch)
-                    .iter()
-                    .map(|&row| values(row as usize))
-                    .fold([0.0; N], add)
+                let rows = self.rows_from(leaf, stretch * STRETCH);
+                rows.take_while(|&row| row < (stretch + 1) * STRETCH).map(&values).fold([0.0; N], add)
             };
             (0..self.leaves.len()).map(sum).collect::<Vec<_>>()
         });
@@ -140,9 +138,10 @@ impl Partition {
         self.spread.for_each(margins.chunks_mut(STRETCH).enumerate(), |(stretch, margins)| {
             for (index, leaf) in tree.leaves.iter().enumerate() {
                 let (value, first) = (leaf.value * factor, stretch * STRETCH);
-                self.rows_in_stretch(index, stretch)
-                    .iter()
-                    .for_each(|&row| margins[row as usize - first] += value);
+                for row in self.rows_from(index, first) {
+                    let Some(margin) = margins.get_mut(row - first) else { break };
+                    *margin += value;
+                }
             }
         });
     }

@@ -230,14 +230,23 @@ impl<'a> Search<'a> {
         let mean = gradient / hessian.max(1.0);
         let prior = settings.level_smoothing * hessian / self.count(&self.total) as f64;
         // Each level's pull, with its bin in place of the last digits.
-        let mut levels: Vec<u64> = Vec::with_capacity(present);
+        // Threads share one allocator, so the usual few stay on the stack.
+        let (mut few, mut many, mut judged) = ([0; 48], Vec::new(), 0);
+        let levels: &mut [u64] = if present <= few.len() {
+            &mut few
+        } else {
+            many.resize(present, 0);
+            &mut many
+        };
         for (bin, sums) in bins.iter().enumerate() {
             if self.count(sums) >= if is_few { 1 } else { settings.min_level_rows } {
                 let (own_gradient, own_hessian) = scale.steps(sums);
                 let pull = (own_gradient - own_hessian * mean) / (own_hessian + prior).max(1.0);
-                levels.push(key_of(pull) >> 16 << 16 | bin as u64);
+                levels[judged] = key_of(pull) >> 16 << 16 | bin as u64;
+                judged += 1;
             }
         }
+        let levels = &mut levels[..judged];
         levels.sort_unstable();
         let mut best: Option<(Cut, Vec<u64>)> = None;
         let (tries, reach) = if is_few { (present, 1) } else { (2, levels.len().div_ceil(2)) };

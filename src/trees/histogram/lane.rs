@@ -4,7 +4,7 @@ use crate::dataset::column::{Rows, Sums};
 use crate::trees::fixed::{Fixed, Scale, halves};
 use bytemuck::{Pod, Zeroable, cast};
 use std::ops::AddAssign;
-use wide::i32x4;
+use wide::{i32x4, i64x2};
 
 /// The most rows that may be added to a `Narrow`.
 pub const NARROW_ROWS: usize = 1 << 14;
@@ -34,11 +34,19 @@ impl Lane for Sums {
 pub struct Narrow(i64);
 
 impl Narrow {
-    #[inline]
-    pub fn widened(self, scale: &Scale) -> Sums {
-        let hessian = self.0 >> COUNT_BITS & ((1 << HESSIAN_BITS) - 1);
-        let count = self.0 & ((1 << COUNT_BITS) - 1);
-        Sums::new(self.0 >> (COUNT_BITS + HESSIAN_BITS), hessian << scale.count_bits | count)
+    /// Adds each of `narrow` to its place in `sums`, and clears it. Takes two at a time.
+    #[inline(never)]
+    pub fn flush(narrow: &mut [Self], sums: &mut [Sums], scale: &Scale) {
+        let low_bits = |bits: u32| i64x2::splat((1 << bits) - 1);
+        let count_bits = scale.count_bits;
+        for (narrow, sums) in narrow.as_chunks_mut::<2>().0.iter_mut().zip(sums.as_chunks_mut::<2>().0) {
+            let two: i64x2 = cast(std::mem::take(narrow));
+            let gradients = two >> (COUNT_BITS + HESSIAN_BITS);
+            let rest =
+                (two >> COUNT_BITS & low_bits(HESSIAN_BITS)) << count_bits | two & low_bits(COUNT_BITS);
+            sums[0] += cast(gradients.interleave_low(rest));
+            sums[1] += cast(gradients.interleave_high(rest));
+        }
     }
 }
 

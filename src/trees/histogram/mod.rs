@@ -25,7 +25,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 /// Below this many updates, a fork costs more than it saves.
-const FORK_WORK: usize = 1 << 16;
+const FORK_WORK: usize = 1 << 15;
 /// Below this many rows, widening a narrow histogram costs more than it saves.
 const NARROW_MIN_ROWS: usize = 4096;
 const GATHERED_ROWS: usize = 2048;
@@ -143,11 +143,8 @@ impl Scratch {
                 let block = self.narrow_block.get_or_insert_with(Gathered::new);
                 panel.add_up(rows, fixed, &wanted.passes, block, &mut self.narrow);
                 for (column, codes) in walked(panel, wanted) {
-                    for (sums, narrow) in
-                        tally.sums[column * STRIDE..].iter_mut().zip(&mut self.narrow[column][..codes])
-                    {
-                        *sums += std::mem::take(narrow).widened(&fixed.scale);
-                    }
+                    let narrow = &mut self.narrow[column][..codes.next_multiple_of(2)];
+                    Narrow::flush(narrow, &mut tally.sums[column * STRIDE..], &fixed.scale);
                 }
             }
             Reader::Dense(panel) => {
