@@ -1,4 +1,5 @@
 import { LanguageVote } from "./language.js";
+import { withRecentWords } from "./recent-words.js";
 import { type EmitWord, scanWords } from "./tokenizer.js";
 
 /** Set on a token that may form a phrase with the one before it. */
@@ -37,7 +38,7 @@ export class WordCounter {
     this.#keepsTokens = keepsTokens;
   }
 
-  idOf(word: string): number {
+  readonly idOf = withRecentWords(this.words, (word) => {
     let id = this.#ids.get(word);
     if (id === undefined) {
       id = this.words.length;
@@ -50,7 +51,7 @@ export class WordCounter {
       this.#lastDocument.push(-1);
     }
     return id;
-  }
+  });
 
   readonly addWord: EmitWord = (word, joined) => {
     const id = this.idOf(word);

@@ -6,6 +6,7 @@ import type { TopicHead, TopicParts } from "../model/topic-model.js";
 import { checkDocument, notText } from "../model/topic-reader.js";
 import type { Matrix } from "../tables/matrix.js";
 import { readDocument } from "../text/phrases.js";
+import { withRecentWords } from "../text/recent-words.js";
 import { fold, foldedIds, PLAIN_SPEC } from "../text/tokenizer.js";
 import { type TextOptions, VocabularyBuilder } from "../text/vocabulary.js";
 import type { WordCounter } from "../text/word-counter.js";
@@ -114,7 +115,7 @@ function numberWords(first: readonly string[] = []) {
     }
     return id;
   }
-  return { vocabulary, idOf };
+  return { vocabulary, idOf: withRecentWords(vocabulary, idOf) };
 }
 
 /** Joins the pairs that a previous model reads as one word. */
