@@ -13,28 +13,14 @@ import { loadCorpora, speeches } from "../topics/corpora.js";
 /** @typedef {{ name: string, tokens: number, sweeps: number, runs: Record<string, Fit>[] }} Race */
 
 const OURS = ["Node", "Chromium"];
-/** `repeats` and `peerRepeats` are fewer where a run takes most of a minute. `--once` leaves out the `slow`. */
+/** `--once` leaves out the `slow`. */
 const CASES = [
-  { corpus: 0, topics: 20, repeats: 3, peerRepeats: 3 },
-  { corpus: 0, topics: 100, repeats: 3, peerRepeats: 3 },
-  { corpus: 0, topics: 1000, repeats: 2, peerRepeats: 1, slow: true },
-  { corpus: 1, topics: 20, repeats: 3, peerRepeats: 1, detailed: true },
-  { corpus: 1, topics: 100, repeats: 1, peerRepeats: 1, slow: true },
+  { corpus: 0, topics: 20 },
+  { corpus: 0, topics: 100 },
+  { corpus: 0, topics: 1000, slow: true },
+  { corpus: 1, topics: 20, detailed: true },
+  { corpus: 1, topics: 100, slow: true },
 ];
-
-/**
- * Runs `work` the first `times` that it is called, and after that repeats its last result.
- * @param {number} times
- * @param {() => Promise<Fit>} work
- */
-function atMost(times, work) {
-  /** @type {Promise<Fit>} */
-  let last;
-  return () => {
-    if (times-- > 0) last = work();
-    return last;
-  };
-}
 
 /** @param {boolean} smoke */
 async function runRaces(smoke) {
@@ -44,7 +30,7 @@ async function runRaces(smoke) {
   /** @type {Race[]} */
   const races = [];
   try {
-    for (const { corpus, topics, repeats, peerRepeats, detailed, slow } of CASES) {
+    for (const { corpus, topics, detailed, slow } of CASES) {
       if (slow && settings.once) continue;
       const { name, docs } = corpora[corpus];
       const lines = docs.map((tokens) => tokens.join(" "));
@@ -61,14 +47,13 @@ async function runRaces(smoke) {
         const options = { topics, threads, iterations: sweeps };
         /** @type {Record<string, () => Promise<Fit>>} */
         const contestants = {
-          tomotopy: atMost(peerRepeats, async () => unused.pop() ?? peer(threads)),
+          tomotopy: async () => unused.pop() ?? peer(threads),
           Node: () => fitInNode(docs, options),
           Chromium: () => fitInPage(page, options),
         };
-        if (detailed)
-          contestants.half = atMost(1, () => fitInPage(page, { ...options, iterations: peerSweeps / 2 }));
+        if (detailed) contestants.half = () => fitInPage(page, { ...options, iterations: peerSweeps / 2 });
         if (detailed && threads === 2) contestants.eight = () => fitInNode(docs, { ...options, threads: 8 });
-        runs.push(await bestOf(contestants, smoke ? 1 : repeats));
+        runs.push(await bestOf(contestants, smoke ? 1 : 3));
       }
       races.push({ name: `${name}, ${topics} topics`, tokens: docs.flat().length, sweeps, runs });
     }
@@ -90,9 +75,8 @@ const againstTomotopy = (races, browser) => ({
   method:
     "tomotopy runs 100 sweeps, and coppice as many as it needs to reach the likelihood of tomotopy's one-thread " +
     "run, less 0.01 a token. Alpha is 0.1 and beta 0.01. Each cell has seconds from token strings to the model, " +
-    "then the log-likelihood a token. Runs are interleaved; those of the middling corpus at 20 and 100 topics are " +
-    "the best of three. Elsewhere tomotopy runs once, as it takes up to a minute, and coppice twice (1,000 topics), " +
-    `three times (20) or once (100). tomotopy uses ${races[0].runs[0].tomotopy.isa}. Chromium is ${browser}.`,
+    "then the log-likelihood a token. Runs are interleaved, the best of three. " +
+    `tomotopy uses ${races[0].runs[0].tomotopy.isa}. Chromium is ${browser}.`,
   columns: [
     "Data",
     "Threads",
@@ -119,7 +103,7 @@ const againstTomotopy = (races, browser) => ({
 /** @param {Race[]} races */
 const equalSweeps = (races) => ({
   title: "Fifty sweeps each",
-  method: "Seconds for one run of each. tomotopy's is the first half of its run above.",
+  method: "Seconds, the best of three. tomotopy's is the first half of its run above.",
   columns: ["Data", "Threads", "Chromium", "tomotopy", "Times as fast"],
   rows: races.flatMap(({ name, runs }) =>
     runs.flatMap(({ half, tomotopy: { halfway = 0 } }, index) =>
