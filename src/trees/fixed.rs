@@ -215,6 +215,23 @@ mod tests {
     }
 
     #[test]
+    fn settled_sums_are_near_the_exact_ones_and_faint_rows_are_not_settled() {
+        let wave = |row: usize| (row as f32 * 0.37).sin();
+        let gradients: Vec<Gradient> = (0..200_000)
+            .map(|row| [wave(row) + 0.1, if row < 500 { 0.001 } else { 0.6 + 0.4 * wave(3 * row) }])
+            .collect();
+        let (scale, _, pairs) = quantised(&gradients);
+        let settled = |rows: &[Pair]| scale.settled(&rows.iter().map(|&pair| scale.sums(pair)).sum());
+        assert_eq!(settled(&pairs[..500]), None);
+        for (leaf, rows) in pairs.chunks(20).zip(gradients.chunks(20)).skip(25) {
+            let exact = |part: usize| rows.iter().map(|row| f64::from(row[part])).sum::<f64>();
+            let [gradient, hessian] = settled(leaf).unwrap();
+            // The noise of a value from 20 such rows is about 0.25.
+            assert!((gradient / hessian - exact(0) / exact(1)).abs() < 0.002);
+        }
+    }
+
+    #[test]
     fn many_even_rows_are_coarse_and_fit_a_narrow_lane() {
         let gradients: Vec<Gradient> =
             (0..200_003).map(|row| [(row % 7) as f32 - 3.0, (row % 3) as f32]).collect();

@@ -26,6 +26,11 @@ const emptyCsr = (rows, columns) => ({
   shape: [rows, columns],
 });
 
+function lines(header, line, count) {
+  const bytes = Buffer.alloc(header.length + line.length * count, header);
+  return bytes.fill(line, header.length);
+}
+
 function* repeated(first, piece) {
   yield Buffer.from(first);
   for (const bytes = Buffer.from(piece); ; ) yield bytes;
@@ -52,8 +57,8 @@ const wideTopics = await trainTopics([["a"], ...new Array(LIMITS.MAX_MIXTURE_CEL
   iterations: 1,
 });
 
-/** Whether input is past these shows only once that much has been read, which takes too long for a test. */
-export const COUNTED_WHILE_READING = ["MAX_CSV_ROWS", "MAX_CSV_CELLS", "MAX_FEATURES"];
+/** Whether input is past this shows only once that much has been read, which takes too long for a test. */
+export const COUNTED_WHILE_READING = ["MAX_FEATURES"];
 
 /** Each call takes the limit plus one. */
 export const OVERSIZED = {
@@ -103,6 +108,11 @@ export const OVERSIZED = {
   MAX_IMPORT_DEPTH: [(depth) => importModel(Buffer.from("{i\x01a".repeat(depth)))],
 
   MAX_CSV_BYTES: [(bytes) => readCsv(zeros(bytes))],
+  MAX_CSV_ROWS: [
+    (rows) => readCsv(lines("a\n", "1\n", rows)),
+    (rows) => readCsv(lines('"a"\n', '"1"\n', rows)),
+  ],
+  MAX_CSV_CELLS: [(cells) => readCsv(lines(`a,b${",".repeat(9998)}\n`, "1,2\n", Math.ceil(cells / 10_000)))],
   MAX_CSV_COLUMNS: [(columns) => readCsv(`${"a,".repeat(columns - 1)}a\n${"1,".repeat(columns - 1)}1\n`)],
   MAX_CSV_ROW_LENGTH: [
     (length) => readCsv(`a\n${"x".repeat(2 * length)}\n`),

@@ -127,6 +127,13 @@ test("too many columns, or too long a row, is refused", async () => {
   await assert.rejects(readCsv(huge), { code: "LIMIT_EXCEEDED", message: /bytes/ });
 });
 
+test("line ends inside quotes do not count toward the limit of rows", async () => {
+  const note = `"say ""hi""${"\nx".repeat(1_000_000)}"`;
+  const rows = [...new Array(200).fill('1,5" pipe'), ...new Array(17).fill(`2,${note}`)];
+  const frame = await readCsv(`\uFEFF"n","note"\n${rows.join("\n")}\n`, { types: { note: "text" } });
+  assert.equal(frame.length, rows.length);
+});
+
 test("a title whose commas give it the table's width is not the header", async () => {
   for (const title of ["Sales, by city, 2nd quarter", "# exported, unchecked, by hand"]) {
     assert.deepEqual(await rowsOf(`${title}\n${clean}`), ROWS);

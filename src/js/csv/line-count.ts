@@ -1,6 +1,7 @@
 // A quick count of lines, to refuse a file of too many rows or cells before they are stored.
 
 import type { CsvSource } from "./input.js";
+import { NO_DELIMITER } from "./layout.js";
 import type { CsvOptions } from "./options.js";
 import type { Pace } from "./pace.js";
 import type { RawTable } from "./raw-table.js";
@@ -11,6 +12,7 @@ const RETURN = 13;
 const SPACE = 32;
 const QUOTE = 34;
 const DELETE = 127;
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
 type Whole = string | Uint8Array | Blob;
 
@@ -28,48 +30,60 @@ async function pieceOf(source: Whole, at: number): Promise<Uint8Array> {
   );
 }
 
-/** Counts the lines that are surely rows: neither blank, above the body, nor the header again. */
+/** Counts the lines that are surely rows: not blank, above the body, inside quotes, or the header again. */
 class RowCounter {
   #line = 1;
   #rows = 0;
   #previous = LINE_FEED;
+  #isQuoted = false;
   readonly #firstLine: number;
   readonly #header: Uint8Array;
   readonly #separator: number;
 
   constructor({ header, bodyLine }: RawTable, delimiter: string) {
     this.#firstLine = bodyLine;
-    this.#header = utf8(header && header.length > 1 ? header.join(delimiter) : "\n");
+    this.#header = utf8(header && header.length > 1 ? header.join(delimiter).replaceAll('"', "") : "\n");
     this.#separator = delimiter.charCodeAt(0);
   }
 
-  #isHeader(bytes: Uint8Array, at: number): boolean {
-    return this.#header.every((byte, offset) => (bytes[at + offset] ?? byte) === byte);
+  #isHeader(bytes: Uint8Array, start: number): boolean {
+    let at = start;
+    return this.#header.every((byte) => {
+      while (bytes[at] === QUOTE) at++;
+      return (bytes[at++] ?? byte) === byte;
+    });
+  }
+
+  #startsRow(bytes: Uint8Array, at: number): boolean {
+    const first = bytes[at] === QUOTE ? (bytes[at + 1] ?? SPACE) : bytes[at];
+    if (first <= SPACE || first >= DELETE || first === QUOTE || first === this.#separator) return false;
+    return first !== this.#header[0] || !this.#isHeader(bytes, at);
   }
 
   /** Gives the rows so far. */
   add(bytes: Uint8Array): number {
-    const [firstLine, separator, headerStart] = [this.#firstLine, this.#separator, this.#header[0]];
-    let [line, rows, previous] = [this.#line, this.#rows, this.#previous];
+    const [firstLine, separator] = [this.#firstLine, this.#separator];
+    let [line, rows, previous, isQuoted] = [this.#line, this.#rows, this.#previous, this.#isQuoted];
     for (let at = 0; at < bytes.length; at++) {
-      const byte = bytes[at];
+      let byte = bytes[at];
+      const startsLine = previous === LINE_FEED || previous === RETURN;
       if (byte === RETURN || (byte === LINE_FEED && previous !== RETURN)) line++;
-      else if (previous === LINE_FEED || previous === RETURN) {
-        const hasCell = byte > SPACE && byte < DELETE && byte !== separator;
-        if (hasCell && line >= firstLine && !(byte === headerStart && this.#isHeader(bytes, at))) rows++;
+      else if (startsLine && !isQuoted && line >= firstLine && this.#startsRow(bytes, at)) rows++;
+      if (byte === QUOTE) {
+        // A doubled quote closes and opens again. One within a bare cell, as in 5" pipe, is a letter.
+        if (isQuoted || startsLine || previous === separator || previous === QUOTE) isQuoted = !isQuoted;
+        else byte = DELETE;
       }
       previous = byte;
     }
-    this.#line = line;
-    this.#rows = rows;
-    this.#previous = previous;
+    [this.#line, this.#rows, this.#previous, this.#isQuoted] = [line, rows, previous, isQuoted];
     return rows;
   }
 }
 
 /**
  * Looks only at UTF-8 that can be read twice, and whose first rows, of `rowLength` characters each,
- * suggest that it is near a limit. It stops at a quote, which may hold line ends.
+ * suggest that it is near a limit.
  */
 export async function checkLineCount(
   given: CsvSource,
@@ -82,11 +96,13 @@ export async function checkLineCount(
     return;
   const size = source instanceof Blob ? source.size : source.length;
   if ((1.5 * size) / rowLength <= table.mostRows) return;
+  const followsQuotes = delimiter === NO_DELIMITER || utf8(delimiter).length === 1;
   const counter = new RowCounter(table, delimiter);
   for (let at = 0; at < size; at += PIECE) {
     const bytes = await pieceOf(source, at);
-    if (bytes.includes(QUOTE)) return;
-    table.checkLength(counter.add(bytes));
+    if (!followsQuotes && bytes.includes(QUOTE)) return;
+    const hasMark = at === 0 && BYTE_ORDER_MARK.every((byte, place) => bytes[place] === byte);
+    table.checkLength(counter.add(hasMark ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes));
     if (pace.due) await pace.rest();
   }
 }

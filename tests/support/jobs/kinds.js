@@ -73,8 +73,8 @@ export const KINDS = {
   },
 };
 
-/** Enough effort that a job is still running when a test interferes. */
-export const ENDLESS = 1000;
+/** Enough effort that a job is still running when a test interferes. Chromium takes two seconds to end a busy worker. */
+export const ENDLESS = 10_000;
 
 export async function digest(bytes) {
   const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
