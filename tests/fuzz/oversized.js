@@ -108,11 +108,10 @@ export const OVERSIZED = {
   MAX_IMPORT_DEPTH: [(depth) => importModel(Buffer.from("{i\x01a".repeat(depth)))],
 
   MAX_CSV_BYTES: [(bytes) => readCsv(zeros(bytes))],
-  MAX_CSV_ROWS: [
-    (rows) => readCsv(lines("a\n", "1\n", rows)),
-    (rows) => readCsv(lines('"a"\n', '"1"\n', rows)),
-  ],
-  MAX_CSV_CELLS: [(cells) => readCsv(lines(`a,b${",".repeat(9998)}\n`, "1,2\n", Math.ceil(cells / 10_000)))],
+  MAX_CSV_ROWS: [(rows) => readCsv(lines("a\n", "1\n", rows))],
+  MAX_CSV_CELLS: ["1,2\n", '"1","two\nlines"\n'].map(
+    (line) => (cells) => readCsv(lines(`a,b${",".repeat(9998)}\n`, line, Math.ceil(cells / 10_000))),
+  ),
   MAX_CSV_COLUMNS: [(columns) => readCsv(`${"a,".repeat(columns - 1)}a\n${"1,".repeat(columns - 1)}1\n`)],
   MAX_CSV_ROW_LENGTH: [
     (length) => readCsv(`a\n${"x".repeat(2 * length)}\n`),
