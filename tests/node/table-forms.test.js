@@ -126,6 +126,22 @@ test("a mixed table gives the same model from rows, columns, Arrow, strings, bat
   );
 });
 
+test("a category gives the same model in memory as in batches, with few different cells or very many", async () => {
+  const common = ["a", "b", 7, "7", true, null, " ", new Date(0), 3n];
+  for (const rareShare of [0.01, 0.7]) {
+    const rows = generate(120_000, (random) => {
+      const place = Math.floor(random() * common.length);
+      const level = random() < rareShare ? `rare ${random()}` : common[place];
+      return { level, w: Math.floor(random() * 20), y: random() < 0.02 ? null : place + random() };
+    });
+    const reading = { target: "y", weight: "w", types: { level: "category" } };
+    const dataset = await prepareDataset(inBatches(rows, 50_000), reading);
+    const model = await trainBoostedTrees(rows, { ...reading, ...QUICK });
+    assertSameBytes(model, await trainBoostedTrees(dataset, QUICK), `${rareShare} rare`);
+    assert.ok(model.predict({ level: true }) > model.predict({ level: "a" }));
+  }
+});
+
 test("batches of a single row give the same model", async () => {
   const rows = tickets(150);
   const dataset = await prepareDataset(inBatches(rows, 1), { target: "y" });

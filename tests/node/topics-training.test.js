@@ -220,3 +220,13 @@ for (const [name, corpus, options, code, message] of [
 ]) {
   test(`${name}: a clear error`, () => assert.rejects(trainTopics(corpus, options), { code, message }));
 }
+
+test("words that differ in one letter are counted apart", async () => {
+  const words = Array.from({ length: 3000 }, (_, id) => `word${String(id).padStart(12, "0")}s`);
+  const thrice = [0, 1, 2].map((time) => words.filter((_, id) => id % 3 >= time));
+  for (const text of [undefined, { minDocuments: 1, maxDocumentShare: 1 }]) {
+    const model = await trainTopics(thrice, { topics: 2, iterations: 1, text });
+    const counts = denseRows(model.wordTopicCounts()).map((row, id) => [model.vocabulary[id], sum(row)]);
+    assert.deepEqual(new Map(counts), new Map(words.map((word, id) => [word, (id % 3) + 1])));
+  }
+});

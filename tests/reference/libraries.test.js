@@ -91,16 +91,11 @@ describe("XGBoost and LightGBM from PyPI", needsReference, () => {
     return theirs;
   }
 
+  const trainTheirs = (action, task) => python.call({ action, ...table, ...task, rounds: 4 });
+
   for (const [params, target, group] of XGBOOST) {
     test(`imports and exports XGBoost with ${JSON.stringify(params)}`, async () => {
-      const theirs = await python.call({
-        action: "train_xgboost",
-        ...table,
-        params,
-        target,
-        group,
-        rounds: 4,
-      });
+      const theirs = await trainTheirs("train_xgboost", { params, target, group });
       const model = await importModel(theirs.text);
       assertMatchesLibrary(model, penguinRows, theirs);
       assert.deepEqual((await importModel(Uint8Array.from(theirs.ubjson))).save(), model.save());
@@ -111,14 +106,7 @@ describe("XGBoost and LightGBM from PyPI", needsReference, () => {
 
   for (const [params, target, group] of LIGHTGBM) {
     test(`imports and exports LightGBM with ${JSON.stringify(params)}`, async () => {
-      const theirs = await python.call({
-        action: "train_lightgbm",
-        ...table,
-        params,
-        target,
-        group,
-        rounds: 4,
-      });
+      const theirs = await trainTheirs("train_lightgbm", { params, target, group });
       const model = await importModel(theirs.text);
       assertMatchesLibrary(model, penguinRows, theirs, 1e-12);
       await checkExport(model);
