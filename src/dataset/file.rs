@@ -61,7 +61,7 @@ fn read_numbers(reader: &mut Reader, rows: usize, valid: impl Fn(f64) -> bool) -
     Ok(Some(numbers))
 }
 
-fn read_feature(reader: &mut Reader, columns: &[Column]) -> Result<(Cuts, Feature)> {
+fn read_feature(reader: &mut Reader, columns: &[Column], rows: usize) -> Result<(Cuts, Feature)> {
     let kind = *Kind::ALL
         .get(reader.value::<u8>()? as usize)
         .ok_or(Error::model("a feature has an unknown kind"))?;
@@ -75,6 +75,7 @@ fn read_feature(reader: &mut Reader, columns: &[Column]) -> Result<(Cuts, Featur
         && !cuts.thresholds.iter().any(|threshold| threshold.is_nan());
     let bins_valid = u32::from(default_bin) < bins && bins <= u32::from(cuts.missing_bin) + 1;
     check_file(cuts_valid && bins_valid, "a feature's bins are damaged")?;
+    check_file(off_default as usize <= rows, "a feature has more values than there are rows")?;
     let fits = columns.get(place.column as usize).is_some_and(|column| match place.first_code {
         Some(first) => column.default_code() == 0 && first as usize + bins as usize - 1 <= column.codes(),
         None => column.default_code() == default_bin && column.codes() == bins as usize,
@@ -149,7 +150,7 @@ impl Dataset {
         let columns: Vec<Column> =
             (0..reader.size()?).map(|_| Column::read(reader, rows)).collect::<Result<_>>()?;
         let (cuts, features): (Vec<Cuts>, Vec<Feature>) =
-            (0..reader.size()?).map(|_| read_feature(reader, &columns)).collect::<Result<_>>()?;
+            (0..reader.size()?).map(|_| read_feature(reader, &columns, rows)).collect::<Result<_>>()?;
         check_file(reader.0.is_empty(), "it has bytes left over")?;
         let labels = Labels { target, weights, groups };
         let dataset = Self { cuts: Arc::new(cuts), features: Arc::new(features), columns, storage, labels };

@@ -28,6 +28,15 @@ test("a head that nests too deep to be saved again is refused", async () => {
   await assert.rejects(loadDataset(deepen(dataset)), { code: "INVALID_DATA" });
 });
 
+test("a feature that counts more values than there are rows is refused", async () => {
+  const file = takeApart(dataset.save());
+  const { body } = file.sections[1];
+  const countAt = body.length - 10;
+  assert.equal(body.readUInt32LE(countAt), TABLE.x.length - 1);
+  body.writeUInt32LE(2 ** 31, countAt);
+  await assert.rejects(loadDataset(putTogether(file)), { code: "INVALID_DATA", message: /more values/ });
+});
+
 test("a vocabulary on a column that is not text is refused", async () => {
   const file = withHead(dataset, '"name":"x"', '"name":"x","vocabulary":[{"toString":1}]');
   await assert.rejects(loadDataset(file), { code: "INVALID_DATA" });
