@@ -163,6 +163,7 @@ test("batches that change between the two readings are refused", async () => {
     await refused(prepareDataset(source, target), "INVALID_DATA", /changed between the two readings/);
   await refused(prepareDataset(inBatches(rows, 100)(), target), "INVALID_DATA", /pass a function/);
   await refused(prepareDataset(inBatches([], 100), target), "INVALID_DATA", /no rows/);
+  await refused(trainBoostedTrees(inBatches([{ x: 1, y: 1 }], 1), target), "INVALID_DATA", /prepareDataset/);
 });
 
 test("an error in the source of batches is passed on, and an abort does not wait for it", async () => {

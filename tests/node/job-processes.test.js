@@ -70,3 +70,11 @@ test("a missing binary is named, and is found once the folder is right", async (
     console.log((await train()).treeCount);`;
   assert.match(await printed(script), /^UNSUPPORTED_RUNTIME .*no-such-folder\/[\w-]+\.wasm.*\n3$/);
 });
+
+test("a short, wide table of plain numbers trains in a heap of a few times its size", async () => {
+  const script = `
+    const column = (seed) => Array.from({ length: 900 }, (_, row) => Math.sin(seed * 900 + row));
+    const table = Object.fromEntries(Array.from({ length: 3000 }, (_, seed) => [seed, column(seed)]));
+    console.log((await trainBoostedTrees(table, { target: "0", rounds: 1, threads: 1 })).treeCount);`;
+  assert.equal(await printed(script, ["--max-old-space-size=128"]), "1");
+});

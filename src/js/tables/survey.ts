@@ -60,7 +60,7 @@ function countMissing(values: Part["values"], first: number, step: number): numb
  */
 export class ColumnSurvey {
   readonly name: string;
-  /** All cells so far, while the column may be a category. */
+  /** All cells so far, while the column is likely to be a category. */
   dictionary?: Dictionary;
   readonly #known: Known;
   readonly #options: SurveyOptions;
@@ -96,7 +96,10 @@ export class ColumnSurvey {
     }
     let next = 0;
     for (; !this.#type && next < span.count; next++) this.#addToSample(cells[next], rowNumber(span, next));
-    const ids = (this.#type ?? "category") === "category" ? this.dictionary?.add(cells) : undefined;
+    const likelyCategory = this.#type
+      ? this.#type === "category"
+      : (this.#sample.firstKind ?? "label") === "label";
+    const ids = likelyCategory ? this.dictionary?.add(cells) : undefined;
     if (!ids) this.dictionary = undefined;
     if (this.#type === "category" || this.#type === "text") {
       const add = (at: number, count: number): void =>
@@ -194,6 +197,7 @@ export class ColumnSurvey {
     const { name } = this;
     const { previous, wanted } = this.#known;
     const type = this.#type ?? this.#decide();
+    if (type !== "category") this.dictionary = undefined;
     const column: SchemaColumn = { name, type, ...previous, ...(this.#missing > 0 && { optional: true }) };
     const series = type === "date" ? this.#series : this.#series.slice(0, 1);
     const present = this.#rows - this.#missing;

@@ -23,6 +23,11 @@ export function batchOf(table: Table, absentEntry?: number): Batch {
   const { shape, format, save } = (table ?? {}) as { shape?: number[]; format?: unknown; save?: unknown };
   if (typeof save === "function")
     throw new CoppiceError("INVALID_DATA", "Expected a table, not a dataset or a model.");
+  if (typeof table === "function")
+    throw new CoppiceError(
+      "INVALID_DATA",
+      "Expected a table, not a function. Give batches to prepareDataset.",
+    );
   // A view lists its columns, so a matrix's stated width is checked first.
   if (typeof format === "string" && Number.isInteger(shape?.[1])) {
     checkWidth(Number(shape?.[1]));
