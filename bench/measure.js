@@ -10,7 +10,7 @@ export async function time(work) {
   return { seconds: (performance.now() - start) / 1000, value };
 }
 
-/** `--once` trades steadier figures for a third of the time. */
+/** `--once` trades steadier figures for less time. */
 export const settings = { once: false };
 
 /**
@@ -20,16 +20,25 @@ export const settings = { once: false };
  * @param {Record<string, () => T | Promise<T>>} contestants
  * @returns {Promise<Record<string, T>>}
  */
-export async function bestOf(contestants, repeats = 3) {
-  /** @type {Record<string, T>} */
-  const best = {};
+export const bestOf = async (contestants, repeats = 3) => (await bestOfEach([contestants], repeats))[0];
+
+/**
+ * The same for several races whose times are to be compared, such as on one thread and on two.
+ * @template {{ seconds: number }} T
+ * @param {Record<string, () => T | Promise<T>>[]} races
+ * @param {number} repeats
+ */
+export async function bestOfEach(races, repeats) {
+  const bests = races.map(() => /** @type {Record<string, T>} */ ({}));
   for (let repeat = 0; repeat < (settings.once ? 1 : repeats); repeat++) {
-    for (const [name, run] of Object.entries(contestants)) {
-      const result = await run();
-      if (repeat === 0 || result.seconds < best[name].seconds) best[name] = result;
+    for (const [race, best] of bests.entries()) {
+      for (const [name, run] of Object.entries(races[race])) {
+        const result = await run();
+        if (repeat === 0 || result.seconds < best[name].seconds) best[name] = result;
+      }
     }
   }
-  return best;
+  return bests;
 }
 
 /** @param {number} value */

@@ -3,7 +3,7 @@
 import { trainTopics } from "coppice";
 import { meanNpmi } from "../../tests/support/corpora.js";
 import { openPage } from "../chromium.js";
-import { bestOf, megabytes, settings, significant, time } from "../measure.js";
+import { bestOf, bestOfEach, megabytes, settings, significant, time } from "../measure.js";
 import { requirePeer } from "../npm/load.js";
 import { startPython } from "../python.js";
 import { fitInNode, fitInPage, PRIORS, trainUntil } from "../topics/coppice.js";
@@ -42,8 +42,7 @@ async function runRaces(smoke) {
       const { reached, sweeps } = await trainUntil(docs, { topics }, unused[0].perToken - 0.01, 120);
       if (!reached) throw new Error(`${name} at ${topics} topics did not reach tomotopy's likelihood.`);
 
-      const runs = [];
-      for (const threads of [1, 2]) {
+      const heats = [1, 2].map((threads) => {
         const options = { topics, threads, iterations: sweeps };
         /** @type {Record<string, () => Promise<Fit>>} */
         const contestants = {
@@ -53,8 +52,9 @@ async function runRaces(smoke) {
         };
         if (detailed) contestants.half = () => fitInPage(page, { ...options, iterations: peerSweeps / 2 });
         if (detailed && threads === 2) contestants.eight = () => fitInNode(docs, { ...options, threads: 8 });
-        runs.push(await bestOf(contestants, smoke ? 1 : 3));
-      }
+        return contestants;
+      });
+      const runs = await bestOfEach(heats, smoke ? 1 : 3);
       races.push({ name: `${name}, ${topics} topics`, tokens: docs.flat().length, sweeps, runs });
     }
   } finally {
@@ -75,7 +75,7 @@ const againstTomotopy = (races, browser) => ({
   method:
     "tomotopy runs 100 sweeps, and coppice as many as it needs to reach the likelihood of tomotopy's one-thread " +
     "run, less 0.01 a token. Alpha is 0.1 and beta 0.01. Each cell has seconds from token strings to the model, " +
-    "then the log-likelihood a token. Runs are interleaved, the best of three. " +
+    "then the log-likelihood a token. Libraries and thread counts are interleaved, the best of three. " +
     `tomotopy uses ${races[0].runs[0].tomotopy.isa}. Chromium is ${browser}.`,
   columns: [
     "Data",

@@ -11,7 +11,7 @@ import {
   referenceData,
 } from "../data.js";
 import { inNewProcess } from "../isolate.js";
-import { bestOf, megabytes, significant } from "../measure.js";
+import { bestOf, bestOfEach, megabytes, significant } from "../measure.js";
 import { fitInNode, fitInPage } from "../trees/coppice.js";
 import { startNativeTrees } from "../trees/native.js";
 import { fromColumns, fromMatrices } from "../trees/problem.js";
@@ -85,21 +85,15 @@ async function runRaces(smoke) {
       const held = await native.hold(problem);
       await page.put("problem", problem);
       const inputBytes = problem.train.format === "dense" ? problem.train.values.length * 4 : 0;
-      for (const threads of [1, 2]) {
-        /** @type {Record<string, () => Promise<Fit>>} */
-        const contestants = {
-          Node: () => fitInNode(problem, { ...matched, threads }),
-          Chromium: () => fitInPage(page, problem, { ...matched, threads }),
-        };
-        Object.assign(
-          contestants,
-          peerRuns((learner) => held.fit(learner, { threads, matched })),
-        );
-        if (threads === 2 && inputBytes) {
-          contestants[MANY_THREADS] = () => fitInNode(problem, { ...matched, threads: 8 });
-        }
-        races.push({ name, threads, inputBytes, fits: await bestOf(contestants, smoke ? 1 : 3) });
-      }
+      const heats = [1, 2].map((threads) => ({
+        Node: () => fitInNode(problem, { ...matched, threads }),
+        Chromium: () => fitInPage(page, problem, { ...matched, threads }),
+        ...peerRuns((learner) => held.fit(learner, { threads, matched })),
+        ...(threads === 2 &&
+          inputBytes > 0 && { [MANY_THREADS]: () => fitInNode(problem, { ...matched, threads: 8 }) }),
+      }));
+      const results = await bestOfEach(heats, smoke ? 1 : 5);
+      races.push(...results.map((fits, heat) => ({ name, threads: heat + 1, inputBytes, fits })));
     }
   } finally {
     await Promise.all([native.close(), page.close()]);
@@ -117,7 +111,7 @@ const fastestPeer = ({ fits }) => Object.keys(PEERS).sort((a, b) => fits[a].seco
 const againstNative = (races, browser) => ({
   title: "Boosted trees against the native libraries",
   method:
-    "100 rounds of 31 leaves at rate 0.1, 255 bins, 20 rows a leaf; interleaved, the best of three " +
+    "100 rounds of 31 leaves at rate 0.1, 255 bins, 20 rows a leaf; libraries and thread counts interleaved, the best of five " +
     "(a peer over twice as slow as another is not repeated). " +
     "Each cell has seconds, then test loss. All times include binning from data in memory. " +
     "Ours also include reading text categories, which the peers are given as codes. " +
