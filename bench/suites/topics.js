@@ -76,6 +76,7 @@ const againstTomotopy = (races, browser) => ({
     "tomotopy runs 100 sweeps, and coppice as many as it needs to reach the likelihood of tomotopy's one-thread " +
     "run, less 0.01 a token. Alpha is 0.1 and beta 0.01. Each cell has seconds from token strings to the model, " +
     "then the log-likelihood a token. Libraries and thread counts are interleaved, the best of three. " +
+    "Ours include starting the workers whenever the thread count changes. " +
     `tomotopy uses ${races[0].runs[0].tomotopy.isa}. Chromium is ${browser}.`,
   columns: [
     "Data",

@@ -114,7 +114,7 @@ const againstNative = (races, browser) => ({
     "100 rounds of 31 leaves at rate 0.1, 255 bins, 20 rows a leaf; libraries and thread counts interleaved, the best of five " +
     "(a peer over twice as slow as another is not repeated). " +
     "Each cell has seconds, then test loss. All times include binning from data in memory. " +
-    "Ours also include reading text categories, which the peers are given as codes. " +
+    "Ours also include starting the workers, and reading text categories, which the peers are given as codes. " +
     `The ratios are our time over the fastest peer's. Chromium is ${browser}.`,
   columns: ["Data", "Threads", ...OURS, ...Object.keys(PEERS), ...OURS.map((ours) => `Ratio, ${ours}`)],
   rows: races.map((race) => [

@@ -2,7 +2,7 @@
 
 use super::column::{Column, Layout};
 
-/// Nanoseconds to add to a histogram, from `npm run bench -- kernels`. Only their ratios matter.
+/// Relative costs of adding to a histogram; `npm run bench -- kernels` measures them.
 /// The sparse ones are rounded up, since a sparse column is also slower to partition.
 const DENSE_ROW_COST: f64 = 1.5;
 const SPARSE_ENTRY_COST: f64 = 7.5;
