@@ -216,7 +216,7 @@ async function coldStarts({ title, repeats, model, text, onnx, rows, codes, expe
 
 /** @param {{ smoke: boolean }} mode */
 export default async function predict({ smoke }) {
-  const python = startPython("predict.py", ["lightgbm", "onnx", "onnxmltools"]);
+  const python = startPython("predict.py", ["lightgbm", "onnx", "onnxmltools", "packaging"]);
   try {
     const setting = await prepare(python, smoke);
     return [await batches(setting, python), await singleRows(setting), await coldStarts(setting)];
