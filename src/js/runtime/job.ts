@@ -1,6 +1,6 @@
 import type { Yielder } from "../core/pacing.js";
 import type { Progress, Report, Warning } from "../core/types.js";
-import type { Operation, ReplyOf, RequestOf } from "./operations.js";
+import type { Operation, ReplyOf, RequestOf } from "./operations/all.js";
 
 /** Progress as the engine gives it: top words are still word ids. */
 export interface EngineProgress extends Omit<Progress, "seconds" | "topWords"> {

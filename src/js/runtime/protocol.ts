@@ -1,7 +1,7 @@
 // The messages between the caller's thread and its workers.
 import type { ErrorCode } from "../core/errors.js";
 import type { EngineProgress } from "./job.js";
-import type { Operation } from "./operations.js";
+import type { Operation } from "./operations/all.js";
 
 /** A CoppiceError on its way: structured cloning would drop its code. */
 export interface Failure {

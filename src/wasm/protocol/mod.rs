@@ -1,4 +1,4 @@
-//! Turns JavaScript's requests into Rust structs, and replies back. `js/runtime/operations.ts` declares the
+//! Turns JavaScript's requests into Rust structs, and replies back. `js/runtime/operations` declares the
 //! same shapes for TypeScript.
 
 mod strict;

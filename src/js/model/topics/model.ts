@@ -1,7 +1,8 @@
 import { CoppiceError, show } from "../../core/errors.js";
 import { checkOptions, isListOf, isRecord } from "../../core/options.js";
 import type { Report } from "../../core/types.js";
-import { type TokenizerSpec, WORD_RULE_VERSION } from "../../text/read/words.js";
+import { checkTokenizer } from "../../text/read/spec.js";
+import type { TokenizerSpec } from "../../text/read/words.js";
 import { checkFile, type ModelFile, modelMembers } from "../file.js";
 import { ask, askForBytes, resident } from "../predictor.js";
 import { columnReader, compareCodePoints, rowTotal, toCsr } from "./counts.js";
@@ -34,11 +35,7 @@ export function requireTopicModel(owner: string, model: unknown): TopicParts {
 
 function checkHead(head: unknown): TopicHead {
   checkFile(isRecord(head) && isListOf(head.vocabulary, "string"), "its vocabulary is malformed");
-  const { tokenizer } = head;
-  checkFile(isRecord(tokenizer) && isListOf(tokenizer.stopWords, "string"), "its tokeniser is malformed");
-  if (tokenizer.version !== WORD_RULE_VERSION) {
-    throw new CoppiceError("UNSUPPORTED_MODEL", "The model reads text by a newer rule; update coppice.");
-  }
+  checkTokenizer(head.tokenizer);
   return head as unknown as TopicHead;
 }
 

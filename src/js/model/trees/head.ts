@@ -5,7 +5,7 @@ import { MAX_MODEL_COLUMNS } from "../../core/limits.js";
 import { isListOf, isRecord } from "../../core/options.js";
 import type { Label } from "../../core/types.js";
 import type { Schema, SchemaColumn } from "../../schema/schema.js";
-import { WORD_RULE_VERSION } from "../../text/read/words.js";
+import { checkTokenizer } from "../../text/read/spec.js";
 import { checkFile } from "../file.js";
 import type { TreeModel } from "./types.js";
 
@@ -46,11 +46,8 @@ function checkColumn(column: unknown): SchemaColumn {
   checkFile(named && (categories === undefined || isLevels(categories)), "a column is malformed");
   checkKnown(["number", "category", "date", "text"].includes(type));
   if (type === "text") {
-    checkFile(
-      isListOf(vocabulary, "string") && isListOf(tokenizer?.stopWords, "string"),
-      "a column is malformed",
-    );
-    checkKnown(tokenizer?.version === WORD_RULE_VERSION);
+    checkFile(isListOf(vocabulary, "string"), "a column is malformed");
+    checkTokenizer(tokenizer);
   } else checkFile(vocabulary === undefined && tokenizer === undefined, "a column is malformed");
   return column as SchemaColumn;
 }

@@ -1,7 +1,7 @@
 import { Pacer } from "../../core/pacing.js";
 import type { Progress, Report, Warning } from "../../core/types.js";
 import type { EngineProgress, Job } from "../job.js";
-import type { Operation, ReplyOf, RequestOf } from "../operations.js";
+import type { Operation, ReplyOf, RequestOf } from "../operations/all.js";
 import { RUN_OPTIONS, type RunOptions } from "../options.js";
 import { Phases } from "./phases.js";
 import { ProgressThrottle } from "./progress.js";

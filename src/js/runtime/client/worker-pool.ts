@@ -1,7 +1,7 @@
 import { CoppiceError } from "../../core/errors.js";
 import { sharedModule, unsharedModule } from "../assets/train-modules.js";
 import type { EngineProgress } from "../job.js";
-import type { Operation, ReplyOf, RequestOf } from "../operations.js";
+import type { Operation, ReplyOf, RequestOf } from "../operations/all.js";
 import type { Command, Failure, Thread, WorkerMessage } from "../protocol.js";
 import { noteRefusedSharedMemory } from "./capabilities.js";
 import { backgroundTimer, cores, spawn } from "./host.js";

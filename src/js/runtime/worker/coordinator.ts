@@ -2,7 +2,8 @@
 import { CoppiceError } from "../../core/errors.js";
 import { Pacer } from "../../core/pacing.js";
 import type { EngineProgress } from "../job.js";
-import type { Metrics, Operation } from "../operations.js";
+import type { Operation } from "../operations/all.js";
+import type { Metrics } from "../operations/trees.js";
 import type { Failure, WorkerMessage } from "../protocol.js";
 import type { Engine } from "./engine.js";
 

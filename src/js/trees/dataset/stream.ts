@@ -6,7 +6,7 @@ import type { Table } from "../../core/types.js";
 import type { Span } from "../../frame/span.js";
 import { viewTable } from "../../frame/view.js";
 import type { Job } from "../../runtime/job.js";
-import type { ReplyOf, RequestOf } from "../../runtime/operations.js";
+import type { ReplyOf, RequestOf } from "../../runtime/operations/all.js";
 import { checkWidth } from "../../schema/infer/selection.js";
 import { inPieces } from "../../schema/read/encode.js";
 import type { Batch } from "../../schema/target/labelled.js";

@@ -4,7 +4,7 @@ import { createTreeModel, treeModelParts } from "../../model/trees/model.js";
 import type { TreeModel } from "../../model/trees/types.js";
 import { runJob } from "../../runtime/client/run.js";
 import type { Job } from "../../runtime/job.js";
-import type { ReplyOf } from "../../runtime/operations.js";
+import type { ReplyOf } from "../../runtime/operations/all.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Batch } from "../../schema/target/labelled.js";
 import type { Expected } from "../../schema/target/target.js";

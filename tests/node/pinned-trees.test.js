@@ -1,9 +1,5 @@
-// The SHA-256 of freshly trained models, the same at every thread count.
-// A change that is meant to alter models replaces the hashes that it alters; any other must leave them all.
-import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
-import { test } from "node:test";
-import { prepareDataset, trainBoostedTrees, trainForest, trainGam, trainTopics } from "coppice";
+import { prepareDataset, trainBoostedTrees, trainForest, trainGam } from "coppice";
+import { continued, testPins } from "../support/pins.js";
 import { generate, pick, readVega, toColumns } from "../support/tables.js";
 
 const SHOPS = Array.from({ length: 40 }, (_, shop) => `shop ${shop}`);
@@ -37,21 +33,10 @@ const reviews = generate(500, (random, row) => {
   const words = Array.from({ length: 8 }, () => pick(random, WORDS));
   return { note: words.join(" "), day: new Date(1.7e12 + row * 9e7), y: words.includes("late") + random() };
 });
-const documents = generate(2000, (random, document) =>
-  Array.from({ length: 40 }, () => {
-    const topic = random() < 0.8 ? document % 6 : Math.floor(random() * 6);
-    return `t${topic}w${Math.floor(60 * random() * random())}`;
-  }),
-);
 
 const boost = (table, options) => (run) => trainBoostedTrees(table, { target: "y", ...options, ...run });
 const forest = (table, options) => (run) => trainForest(table, { target: "y", ...options, ...run });
 const gam = (table, options) => (run) => trainGam(table, { target: "y", ...options, ...run });
-const topics =
-  (options, corpus = documents) =>
-  (run) =>
-    trainTopics(corpus, { topics: 9, iterations: 21, ...options, ...run });
-const continued = (first, next) => async (run) => next({ ...run, continueFrom: await first(run) });
 const sampled = { rounds: 8, rowFraction: 0.7, featureFraction: 0.7 };
 
 const PINS = [
@@ -124,29 +109,6 @@ const PINS = [
   ["a GAM of amounts, no options", gam(amounts), "3e5c51cba6e0391a"],
   ["a GAM of three classes", gam(three, { rounds: 5 }), "77be78a5b80d53fd"],
   ["a dataset", (run) => prepareDataset(two, { target: "y", ...run }), "bd2cd6ba5656159a"],
-  ["topics, with the sampler left to choose", topics(), "ea24a2af011c78cb"],
-  [
-    "topics by the exact Gibbs sampler",
-    topics({ sampler: "gibbs" }, documents.slice(0, 100)),
-    "d414835a4f7f4293",
-  ],
-  ["topics by the dense kernel", topics({ sampler: "dense" }), "ea24a2af011c78cb"],
-  ["topics by the sparse kernel", topics({ sampler: "sparse", topics: 70 }), "a8757b32b68cab42"],
-  ["topics by LightLDA", topics({ sampler: "lightlda" }), "ce636a3c4b47bedd"],
-  ["topics, until the likelihood levels off", topics({ iterations: undefined }), "6bb7e9611ec2b491"],
-  [
-    "topics from an earlier model",
-    continued(topics({ iterations: 5 }), topics({ iterations: 5 })),
-    "e513b39d88681b33",
-  ],
 ];
 
-const hashOf = (model) => createHash("sha256").update(model.save()).digest("hex").slice(0, 16);
-
-for (const threads of [1, 2, 3, 8]) {
-  test(`every learner and sampler saves its pinned bytes on ${threads} thread(s)`, async () => {
-    const found = {};
-    for (const [name, train] of PINS) found[name] = hashOf(await train({ threads }));
-    assert.deepEqual(found, Object.fromEntries(PINS.map(([name, , hash]) => [name, hash])));
-  });
-}
+testPins("every learner", PINS);

@@ -1,0 +1,63 @@
+// The calls that turn a table into a dataset.
+
+import type { Block } from "../../core/block.js";
+
+/** What is known of each row besides its features. */
+export interface Labels {
+  /** A number, a class from 0, or a relevance grade. */
+  target: Float64Array;
+  weights?: Float64Array;
+  /** Each row's query. */
+  groups?: Uint32Array;
+}
+
+/** A column as a dataset stores it. Bundled features share one. */
+export interface StoredColumn {
+  features: number[];
+  bins: number;
+  encoding: string;
+}
+
+export interface DatasetOperations {
+  /** Refuses a table that cannot fit in memory, before it is read. */
+  checkTable: { request: { rows: number; cells: number }; reply: undefined };
+  /** The first reading of a table: summarises the numbers of some rows. */
+  sketchBlock: { request: { block: Block; weights?: Float64Array; bins: number }; reply: undefined };
+  /** Chooses each feature's bins from the sketches. */
+  planDataset: {
+    request: {
+      rows: number;
+      bins: number;
+      /** For each feature, its position in `Kind::ALL`. */
+      kinds: Uint8Array;
+      /** For each feature, the sketched series of a number, or the largest count or number of levels. */
+      sources: Uint32Array;
+      /** The trees section of a model to continue, whose thresholds become cuts. */
+      warmStart?: Uint8Array;
+    };
+    reply: undefined;
+  };
+  /** The second reading: bins some rows of the planned dataset or validation table. */
+  binBlock: { request: { block: Block }; reply: undefined };
+  /** Bundles and stores the binned rows. Without `conflictRate`, nothing is bundled. */
+  finishDataset: {
+    request: { labels: Labels; storage: "auto" | "compact"; conflictRate?: number };
+    reply: { varyingFeatures: number };
+  };
+  saveDataset: { request: { head: Uint8Array }; reply: { file: Uint8Array; columns: StoredColumn[] } };
+  /** Appends to the file that `openDataset` will read. */
+  uploadDataset: { request: { piece: Uint8Array; totalBytes: number }; reply: undefined };
+  openDataset: {
+    request: { listColumns: boolean };
+    reply: {
+      head: Uint8Array;
+      target: Float64Array;
+      features: number;
+      hasGroups: boolean;
+      columns: StoredColumn[];
+    };
+  };
+  /** Begins a validation table with the bins of the dataset. */
+  planValidation: { request: { rows: number }; reply: undefined };
+  finishValidation: { request: { labels: Labels }; reply: undefined };
+}

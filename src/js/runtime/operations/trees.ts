@@ -1,0 +1,53 @@
+// The calls that train and score tree models.
+
+import type { Block } from "../../core/block.js";
+import type { Task } from "../../core/types.js";
+import type { Labels } from "./dataset.js";
+
+/** Names with their values, in order. */
+export type Metrics = [name: string, value: number][];
+
+export interface TreeOperations {
+  /** Trains on the dataset, and uses it up. */
+  trainTrees: {
+    request: {
+      learner: "boosted" | "forest" | "gam";
+      task: Task;
+      classes: number;
+      seed: number;
+      /** The caller's options that the engine takes as they are, by their public names. */
+      options: Record<string, unknown>;
+      holdout?: { fraction: number; last: boolean };
+      balanced: boolean;
+      /** 1, 0 or -1 for each feature. */
+      monotone?: Int8Array;
+      warmStart?: Uint8Array;
+    };
+    reply: {
+      trees: Uint8Array;
+      /** The options that applied, with the values that the engine chose. */
+      options: { loss: string; quantile?: number; tweediePower?: number };
+      /** `values` has a row for each iteration and a column for each name. */
+      history: { names: string[]; iterations: Uint32Array; values: Float64Array };
+      bestIteration?: number;
+      finishedEarly: boolean;
+      /** Features that alone all but settle the target. */
+      leakingFeatures: number[];
+    };
+  };
+  score: {
+    request: { task: Task; classes: number; predictions: Float64Array; labels: Labels };
+    reply: { metrics: Metrics; baseline: Metrics; confusion?: number[][] };
+  };
+  openPredictor: {
+    request: {
+      trees: Uint8Array;
+      /** Whether a feature that a block leaves out is missing, and not 0. */
+      absentIsMissing: boolean;
+      /** Contributions are summed over columns of `widths` features, for the first margin or the `largest`. */
+      answer: "margins" | "predictions" | { contributions: { widths: Uint32Array; largest: boolean } };
+    };
+    reply: undefined;
+  };
+  predictBlock: { request: { block: Block }; reply: Float64Array };
+}
