@@ -5,8 +5,8 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { print, root } from "./shell.js";
 
-/** These chunks seldom load: inline copies that replace a missing file, and other languages' stop lists. */
-const NOT_COUNTED = /\/(inline|stop-lists)-[^/]*$/;
+/** These chunks seldom load: inline copies that replace a missing file, other languages' stop lists, and stemmers. */
+const NOT_COUNTED = /\/(inline|stop-lists|stemmer)-[^/]*$/;
 
 const TRAINING_FILES = ["worker.js", "predict.wasm"];
 const BUDGETS = [
