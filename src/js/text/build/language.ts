@@ -42,6 +42,12 @@ export function languageOf(tag: string): Language | undefined {
   return LANGUAGES.find((language) => language === (code === "nb" ? "no" : code));
 }
 
+/** Single letters, and these words, are also names and content words in other languages. */
+const LOOKALIKES = new Set(
+  `al ale as care com con da dan de dem den di die din do el em en er est et im in la las le los med met na no
+  on op os pas per pour pro se ser sur ta til un van`.split(/\s+/),
+);
+
 const WORDS_READ = 100;
 const LEAST_SHARE = 0.1;
 let signatureIndex: Map<string, number[]> | undefined;
@@ -66,10 +72,39 @@ const SCRIPTS: [RegExp, Language[]][] = [
 const byScript = (word: string): number[] | undefined =>
   SCRIPTS.find(([script]) => script.test(word))?.[1].map((language) => LANGUAGES.indexOf(language));
 
+interface CountedWords {
+  words: readonly string[];
+  counts: readonly number[];
+  length: number;
+  countOf(word: string): number;
+}
+
+/** The share of an English text's words that may have letters beyond a to z. */
+const MOST_ACCENTED_ENGLISH = 0.03;
+
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+
+/**
+ * Votes alone would make Portuguese of "Mac OS" and "dot com". Real prose is dense with its language's
+ * commonest words, or has several of those that are no lookalikes.
+ */
+function hasFunctionWords({ countOf, length }: CountedWords, language: Language): boolean {
+  if (SCRIPTS.some(([, languages]) => languages.includes(language))) return true;
+  const seen = SIGNATURES[language].split(" ").filter(countOf);
+  if (seen.length > 1 && sum(seen.map(countOf)) >= length * 0.25) return true;
+  const sure = seen.filter((word) => !LOOKALIKES.has(word) && !/^[a-z]$/.test(word)).map(countOf);
+  return sum(sure) >= length * 0.05 || sum(sure) - Math.max(0, ...sure) >= length * 0.005;
+}
+
 /** Each document votes by its first words, so a corpus in several languages gets the stop list of each. */
 export class LanguageVote {
   readonly #hits = new Uint8Array(LANGUAGES.length);
   readonly #votes = new Float64Array(LANGUAGES.length);
+  /** The words of the documents that fit each language best, even if another fits as well. */
+  readonly #reach = new Float64Array(LANGUAGES.length);
+  /** For each word id, the language of the document in which it first came, or -1 if that was unclear. */
+  readonly #origins: number[] = [];
+  #total = 0;
   #read = 0;
 
   see(word: string): void {
@@ -80,7 +115,8 @@ export class LanguageVote {
     if (languages) for (const language of languages) this.#hits[language]++;
   }
 
-  endDocument(length: number): void {
+  /** `distinctWords` is how many words the corpus has so far. */
+  endDocument(length: number, distinctWords: number): void {
     if (this.#read === 0) return;
     const hits = this.#hits;
     let [best, second] = [0, 0];
@@ -90,19 +126,49 @@ export class LanguageVote {
     }
     // One "die" in a long list is no evidence of German, so a vote needs a hit in every 30 words.
     // Short texts in related languages often tie, so a tie counts for little.
-    if (hits[best] * 30 >= this.#read) {
-      this.#votes[best] += Math.min(length, WORDS_READ) * (hits[best] > second ? 1 : 0.01);
+    const weight = Math.min(length, WORDS_READ);
+    const votes = hits[best] * 30 >= this.#read;
+    this.#total += weight;
+    if (votes && hits[best] > second) {
+      this.#votes[best] += weight;
+      this.#reach[best] += weight;
+    } else if (votes) {
+      this.#votes[best] += weight * 0.01;
+      for (let language = best; language < hits.length; language++) {
+        if (hits[language] === hits[best]) this.#reach[language] += weight;
+      }
     }
+    while (this.#origins.length < distinctWords) this.#origins.push(votes && hits[best] > second ? best : -1);
     hits.fill(0);
     this.#read = 0;
   }
 
-  /** Commonest first; English where nothing points elsewhere. */
-  languages(): Language[] {
-    const total = this.#votes.reduce((sum, votes) => sum + votes, 0);
-    const found = LANGUAGES.map((language, position) => ({ language, votes: this.#votes[position] }))
-      .filter(({ votes }) => votes > 0 && votes >= total * LEAST_SHARE)
+  /** The language of the document in which a word first came, or an empty string. */
+  languageOfWord(word: number): string {
+    return LANGUAGES[this.#origins[word]] ?? "";
+  }
+
+  /**
+   * Commonest first. Text without any language's function words, such as a list of keywords, is taken for
+   * English if it is in English's letters, and otherwise has no language.
+   */
+  languages(corpus: CountedWords): Language[] {
+    const candidates = LANGUAGES.map((language, position) => ({
+      language,
+      votes: this.#votes[position],
+    })).filter(
+      ({ language, votes }, position) =>
+        votes > 0 &&
+        this.#reach[position] * 2 >= this.#total * LEAST_SHARE &&
+        hasFunctionWords(corpus, language),
+    );
+    const total = sum(candidates.map(({ votes }) => votes));
+    const found = candidates
+      .filter(({ votes }) => votes >= total * LEAST_SHARE)
       .sort((a, b) => b.votes - a.votes);
-    return found.length > 0 ? found.map(({ language }) => language) : ["en"];
+    if (found.length > 0) return found.map(({ language }) => language);
+    const { words, counts, length } = corpus;
+    const accented = sum(words.map((word, id) => (/(?![\0-z])\p{L}/u.test(word) ? counts[id] : 0)));
+    return accented <= length * MOST_ACCENTED_ENGLISH ? ["en"] : [];
   }
 }

@@ -27,8 +27,8 @@ const aWordList = rule<Iterable<string>>(
 
 export const TEXT_OPTIONS = {
   /**
-   * Whose stop words to drop, such as `"de"`.
-   * @default detected for topics; none for a table's column
+   * Whose stop words to drop and whose stemmer to use, such as `"de"`.
+   * @default detected, but a table's column then keeps its stop words
    */
   language: option(aLanguage),
   /**
@@ -36,7 +36,7 @@ export const TEXT_OPTIONS = {
    * @default the language's
    */
   stopWords: option(either(aWordList, oneOf(false))),
-  /** Added to the stop words. */
+  /** Added to the stop words. An entry may be several words, such as `united states`. */
   extraStopWords: option(aWordList),
   /**
    * Drops words that are in fewer documents.
@@ -45,7 +45,7 @@ export const TEXT_OPTIONS = {
   minDocuments: option(integer(1, 2 ** 31)),
   /**
    * Drops words that are in a larger share of the documents.
-   * @default 1; for topics, 0.5 from 50 documents
+   * @default 1; for topics, 0.95 from 50 documents
    */
   maxDocumentShare: option(aShare),
   /**
@@ -58,6 +58,8 @@ export const TEXT_OPTIONS = {
    * corpus) with an NPMI of 0.5 or more.
    */
   phrases: option(aBoolean, { default: false }),
+  /** Counts the forms of a word, such as `refund` and `refunded`, as one, shown by the commonest. */
+  stem: option(aBoolean, { default: false }),
 };
 
 export interface TextOptions extends OptionsOf<typeof TEXT_OPTIONS> {}

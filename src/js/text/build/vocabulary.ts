@@ -1,48 +1,41 @@
+import { CoppiceError, show } from "../../core/errors.js";
 import type { Yielder } from "../../core/pacing.js";
-import { fold, isUnspaced, type TokenizerSpec, WORD_RULE_VERSION } from "../read/words.js";
-import { findFragments, isSyllable } from "./fragments.js";
+import type { Warning } from "../../core/types.js";
+import { createFormReader, fold, isUnspaced, type TokenizerSpec } from "../read/words.js";
+import { findFragments, isSyllable, joinThaiNames } from "./fragments.js";
+import { filterByFrequency } from "./frequency.js";
 import { type Language, languageOf } from "./language.js";
 import { TEXT_OPTIONS, type TextOptions } from "./options.js";
-import { findPhrases, type Phrases } from "./phrases.js";
-import { isLetterOrEnding, stopWordsOf } from "./stop-words.js";
-import { WordCounter } from "./word-counter.js";
+import { findPhrases, type HeadwordOf, type Phrases, recount } from "./phrases.js";
+import { findHeadwords, type Inherited, listForms } from "./stem/forms.js";
+import { checkStemmers, loadStemmers } from "./stem/stemmers.js";
+import { ownStopWords, StopFilter } from "./stop/stop-filter.js";
+import { commonestFirst, WordCounter } from "./word-counter.js";
 
 export interface Vocabulary {
   spec: TokenizerSpec;
   /** Commonest first. Empty if the filters left nothing. */
   vocabulary: string[];
-  /** Whose stop list was used; of several, the commonest. */
+  /** Whose stop list or stemmer was used; of several, the commonest. */
   language?: string;
   /** The options as resolved, for a report. */
   resolved: Record<string, unknown>;
+  warnings: Warning[];
   /** The filter that took the last word. */
   emptiedBy?: "stopWords" | "minDocuments" | "maxDocumentShare";
-  /** For each word of the counter, its place in `vocabulary`, or -1. */
+  /** For each word of the counter, its place in `vocabulary`, or -1. The forms of a word share a place. */
   places: Int32Array;
   phrases: Phrases;
 }
 
-/** The tokenizer and words of the model that training continues from. */
-export interface Inherited {
-  spec: TokenizerSpec;
-  vocabulary: readonly string[];
-}
-
 const NEVER_YIELDS: Yielder = { yieldIfDue: async () => {} };
+const WORDS_IN_WARNING = 10;
 
-const readLists = new WeakMap<object, string[]>();
-
-/** Remembers what a generator gave, since several columns share one set of options. */
-function foldAll(words: Iterable<string> | false | undefined): string[] {
-  if (!words) return [];
-  const list = readLists.get(words) ?? Array.from(words, (word) => fold(String(word)).trim());
-  if ("next" in words) readLists.set(words, list);
-  return list;
-}
-
-function defaultMinDocuments(documents: number): number {
-  if (documents < 500) return documents < 50 ? 1 : 2;
-  return documents < 5000 ? 3 : 5;
+function commonWordsWarning(words: string[], share: number): Warning {
+  const more = words.length > WORDS_IN_WARNING ? ` and ${words.length - WORDS_IN_WARNING} more` : "";
+  const list = words.slice(0, WORDS_IN_WARNING).map(show).join(", ") + more;
+  const message = `Words in over ${share * 100}% of the documents were dropped: ${list}. Set text.maxDocumentShare to 1 to keep them.`;
+  return { code: "COMMON_WORDS", message };
 }
 
 /** Add the documents one at a time, then `finish`. A table's column keeps stop words and numbers. */
@@ -51,13 +44,24 @@ export class VocabularyBuilder {
   readonly #options: TextOptions;
   readonly #forTopics: boolean;
   readonly #inherited?: Inherited;
+  /** The words of a continued model, as it spells them and folded. */
+  readonly #known: ReadonlySet<string>;
 
   constructor(use: "topics" | "column", options: TextOptions = {}, inherited?: Inherited) {
     const phrases = options.phrases ?? inherited?.spec.phrases ?? TEXT_OPTIONS.phrases.default;
-    this.#options = { ...options, phrases };
+    const wasStemmed = inherited && Boolean(inherited.spec.stem);
+    const stem = options.stem ?? wasStemmed ?? TEXT_OPTIONS.stem.default;
+    if (inherited && stem !== wasStemmed) {
+      const message = `text.stem must be ${wasStemmed}, as it was for the model in continueFrom. To change it, train a new model.`;
+      throw new CoppiceError("INVALID_OPTION", message);
+    }
+    if (stem && options.language) checkStemmers([languageOf(options.language) as Language], true);
+    this.#options = { ...options, phrases, stem };
     this.#forTopics = use === "topics";
     this.#inherited = inherited;
-    this.counter = new WordCounter(this.#forTopics || this.#options.phrases === true);
+    this.#known = new Set(inherited?.vocabulary.flatMap((word) => [word, fold(word)]));
+    const keepsTokens = this.#forTopics || phrases || stem || ownStopWords(options).length > 0;
+    this.counter = new WordCounter(keepsTokens, inherited?.spec.version);
   }
 
   add(text: string): void {
@@ -65,100 +69,122 @@ export class VocabularyBuilder {
     this.counter.endDocument();
   }
 
-  #languages(): Language[] {
-    const { language, stopWords } = this.#options;
-    if (stopWords !== undefined) return [];
-    if (language !== undefined) return [languageOf(language) as Language];
-    return this.#forTopics && !this.#inherited ? this.counter.vote.languages() : [];
-  }
-
   /** Applies the filters. Without a `yielder` it never pauses. */
   async finish(yielder: Yielder = NEVER_YIELDS): Promise<Vocabulary> {
-    const options = this.#options;
-    const { words, counts, documentCounts, documents } = this.counter;
-    const languages = this.#languages();
-    const inheritedStops = options.stopWords === undefined ? (this.#inherited?.spec.stopWords ?? []) : [];
-    const stopWords = new Set([
-      ...(languages.length > 0 ? await stopWordsOf(languages, !this.#forTopics) : []),
-      ...inheritedStops,
-      ...foldAll(options.stopWords),
-      ...foldAll(options.extraStopWords),
-    ]);
-    const dropsFragments = this.#forTopics && (languages.length > 0 || inheritedStops.length > 0);
-    const known = new Set(this.#inherited?.vocabulary.flatMap((word) => [word, fold(word)]));
-    // Given as tokens with no stop words, numbers may be ids, such as those of products in a basket.
-    const dropsNumbers = this.#forTopics && (this.counter.hasText || options.stopWords !== false);
-    const isStopped = (word: string): boolean =>
-      stopWords.has(fold(word)) ||
-      (!known.has(word) &&
-        ((dropsNumbers && !/\p{L}/u.test(word)) || (dropsFragments && isLetterOrEnding(word))));
+    const { counter } = this;
+    const { words, counts } = counter;
+    const [options, forTopics, inherited, known] = [
+      this.#options,
+      this.#forTopics,
+      this.#inherited,
+      this.#known,
+    ];
+    const isEmpty = words.length === 0;
+    const usesLists = options.stopWords === undefined && (options.language || (forTopics && !inherited));
+    const languages = usesLists || options.stem ? this.#languages() : [];
+    const warnings = options.stem ? checkStemmers(languages, forTopics) : [];
+    const stops = await StopFilter.create(counter, {
+      ...{ options, forTopics, known, inherited: inherited?.spec },
+      ...(usesLists && { languages }),
+    });
 
-    // Even without `phrases`, a syllable is put back on the word that it nearly always goes with.
-    const syllables = words.map((word) => dropsFragments && isSyllable(word) && !isStopped(word));
-    const hasSyllables = syllables.includes(true);
-    const fragments = hasSyllables
-      ? await findFragments(this.counter, syllables, yielder)
-      : new Set<string>();
-    const mayJoin = (first: number, second: number): boolean =>
-      options.phrases ||
-      ((syllables[first] || syllables[second]) && isUnspaced(words[first] + words[second]));
-    const phrases: Phrases =
-      options.phrases || hasSyllables
-        ? await findPhrases(this.counter, (word) => !isStopped(words[word]), mayJoin, known, yielder)
-        : new Map();
-    for (const fragment of fragments) if (!known.has(fragment)) stopWords.add(fragment);
+    const stemmers = await loadStemmers(options.stem ? languages : []);
+    const headwordOf: HeadwordOf =
+      stemmers.size > 0
+        ? await findHeadwords(counter, stemmers, stops.stemmable(), inherited, yielder)
+        : (word) => word;
+    await stops.apply(headwordOf, yielder);
+    if (stemmers.size > 0 || stops.phrases.length > 0) await recount(counter, new Map(), headwordOf, yielder);
+    const phrases = await this.#joinPhrases(stops, headwordOf, yielder);
 
-    let kept: number[] = [];
+    const candidates: number[] = [];
     for (let word = 0; word < words.length; word++) {
-      if (counts[word] > 0 && !isStopped(words[word])) kept.push(word);
+      if (counts[word] > 0 && !stops.has(words[word])) candidates.push(word);
       if (word % 8192 === 8191) await yielder.yieldIfDue();
     }
-    let emptiedBy: Vocabulary["emptiedBy"] = kept.length === 0 && words.length > 0 ? "stopWords" : undefined;
-
-    // A default filter is turned off if it would drop too many words, since the corpus is then unlike prose.
-    const widespread = (least: number) =>
-      kept.filter((id) => documentCounts[id] >= least || known.has(words[id]));
-    let minDocuments = options.minDocuments ?? defaultMinDocuments(documents);
-    if (options.minDocuments === undefined && widespread(minDocuments).length * 50 < kept.length) {
-      minDocuments = 1;
+    const filtered = filterByFrequency(counter, candidates, known, options, forTopics);
+    const { tooCommon, minDocuments, maxDocumentShare } = filtered;
+    stops.addWithForms(tooCommon, headwordOf);
+    if (tooCommon.size > 0 && options.maxDocumentShare === undefined) {
+      const dropped = commonestFirst(counter, [...tooCommon]).map((word) => words[word]);
+      warnings.push(commonWordsWarning(dropped, maxDocumentShare));
     }
-    kept = widespread(minDocuments);
-    if (kept.length === 0 && words.length > 0) emptiedBy ??= "minDocuments";
-
-    const above = (share: number) =>
-      kept.filter((id) => documentCounts[id] > share * documents && !known.has(words[id]));
-    const isProse = this.#forTopics && documents >= 50 && above(0.5).length * 8 <= kept.length;
-    const maxDocumentShare = options.maxDocumentShare ?? (isProse ? 0.5 : 1);
-    const tooCommon = new Set(above(maxDocumentShare));
-    for (const word of tooCommon) stopWords.add(fold(words[word]));
-    kept = kept.filter((word) => !tooCommon.has(word));
-    if (kept.length === 0 && words.length > 0) emptiedBy ??= "maxDocumentShare";
 
     await yielder.yieldIfDue();
-    const maxWords = options.maxWords ?? (this.#forTopics ? 100_000 : 20_000);
-    kept = commonestFirst(this.counter, kept).slice(0, maxWords);
+    const maxWords = options.maxWords ?? (forTopics ? 100_000 : 20_000);
+    const kept = commonestFirst(counter, filtered.kept).slice(0, maxWords);
     const places = new Int32Array(words.length).fill(-1);
     for (let place = 0; place < kept.length; place++) places[kept[place]] = place;
+    for (let word = 0; word < words.length; word++) places[word] = places[headwordOf(word)];
     for (const followers of phrases.values()) {
       for (const [second, phrase] of followers) if (places[phrase] < 0) followers.delete(second);
     }
+
+    const spec: TokenizerSpec = {
+      version: counter.version,
+      stopWords: [...stops.words],
+      phrases: options.phrases === true,
+      ...(stops.phrases.length > 0 && { stopPhrases: stops.phrases }),
+    };
+    if (stemmers.size > 0) {
+      const inStopPhrases = stops.phrases
+        .flat()
+        .flatMap((word) => (word ? headwordOf(counter.idOf(word)) : []));
+      const needed = new Set([...kept, ...inStopPhrases]);
+      spec.stem = [...stemmers.keys()];
+      spec.forms = listForms(counter, headwordOf, needed, phrases, inherited?.spec.forms);
+    }
     const language = languages[0] ?? options.language;
+    const lastFilter =
+      tooCommon.size > 0 ? "maxDocumentShare" : candidates.length > 0 ? "minDocuments" : "stopWords";
     return {
-      spec: { version: WORD_RULE_VERSION, stopWords: [...stopWords], phrases: options.phrases === true },
+      spec,
       vocabulary: kept.map((word) => words[word]),
       language,
       resolved: {
         ...(language && { language, languages }),
-        ...{ minDocuments, maxDocumentShare, maxWords, phrases: options.phrases },
+        ...{ minDocuments, maxDocumentShare, maxWords, phrases: options.phrases, stem: options.stem },
       },
-      emptiedBy,
+      warnings,
+      emptiedBy: kept.length === 0 && !isEmpty ? lastFilter : undefined,
       places,
       phrases,
     };
   }
-}
 
-/** Sorts the counter's word ids in place. Ties go by spelling, so the order of documents does not matter. */
-export function commonestFirst({ words, counts }: WordCounter, ids: number[]): number[] {
-  return ids.sort((a, b) => counts[b] - counts[a] || (words[a] < words[b] ? -1 : 1));
+  #languages(): Language[] {
+    const { language } = this.#options;
+    if (language !== undefined) return [languageOf(language) as Language];
+    const stemmed = this.#inherited?.spec.stem?.flatMap((tag) => languageOf(tag) ?? []);
+    return stemmed ?? this.counter.vote.languages(this.counter);
+  }
+
+  /** Even without `phrases`, a syllable is put back on the word that it nearly always goes with. */
+  async #joinPhrases(stops: StopFilter, headwordOf: HeadwordOf, yielder: Yielder): Promise<Phrases> {
+    const { counter } = this;
+    const { words } = counter;
+    const joinsAny = this.#options.phrases === true;
+    const syllables = words.map((word) => stops.dropsFragments && isSyllable(word) && !stops.has(word));
+    const hasSyllables = syllables.includes(true);
+    if (!joinsAny && !hasSyllables) return new Map();
+
+    const pieces = hasSyllables ? await findFragments(counter, stops.has, yielder) : [];
+    const fragments = pieces.filter((word) => !this.#known.has(word));
+    if (counter.hasText && counter.version > 1) await joinThaiNames(counter, fragments, yielder);
+    const wordOf = this.#inherited && createFormReader(this.#inherited.spec);
+    const phrases = await findPhrases(
+      counter,
+      {
+        usable: (word) => !stops.has(words[word]),
+        mayJoin: (first, second) =>
+          joinsAny || ((syllables[first] || syllables[second]) && isUnspaced(words[first] + words[second])),
+        headwordOf,
+        known: new Map(wordOf && Array.from(this.#known, (word) => [word.replace(/\S+/g, wordOf), word])),
+      },
+      yielder,
+    );
+    await recount(counter, phrases, headwordOf, yielder);
+    for (const fragment of fragments) stops.words.add(fragment);
+    return phrases;
+  }
 }

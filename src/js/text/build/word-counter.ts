@@ -1,6 +1,8 @@
-import { type EmitWord, scanWords } from "../read/words.js";
+import { type EmitWord, scanWords, WORD_RULE_VERSION } from "../read/words.js";
 import { LanguageVote } from "./language.js";
 import { withRecentWords } from "./recent-words.js";
+import { segmentRun } from "./segment.js";
+import { Capitals } from "./stop/capitals.js";
 
 /** Set on a token that may form a phrase with the one before it. A flag bit keeps a token to four bytes. */
 export const JOINED = 0x4000_0000;
@@ -12,8 +14,6 @@ export interface TokenStream {
   starts: number[];
 }
 
-let segmenter: Intl.Segmenter | undefined;
-
 /** Numbers words as they first appear, and counts them. It drops none. */
 export class WordCounter {
   readonly words: string[] = [];
@@ -22,6 +22,9 @@ export class WordCounter {
   /** How many documents hold each word. */
   readonly documentCounts: number[] = [];
   readonly vote = new LanguageVote();
+  readonly capitals = new Capitals();
+  /** The version of the word rule. */
+  readonly version: number;
   /** How many documents are not empty. */
   documents = 0;
   length = 0;
@@ -34,7 +37,8 @@ export class WordCounter {
   #tokens = new Int32Array(1024);
   #documentStart = 0;
 
-  constructor(keepsTokens: boolean) {
+  constructor(keepsTokens: boolean, version = WORD_RULE_VERSION) {
+    this.version = version;
     this.#keepsTokens = keepsTokens;
   }
 
@@ -52,6 +56,8 @@ export class WordCounter {
     }
     return id;
   });
+
+  readonly countOf = (word: string): number => this.counts[this.#ids.get(word) ?? -1] ?? 0;
 
   readonly addWord: EmitWord = (word, joined) => {
     const id = this.idOf(word);
@@ -78,29 +84,21 @@ export class WordCounter {
   };
 
   readonly #addRun: EmitWord = (run) => {
-    // The dictionaries are chosen by script; a fixed locale keeps the machine's own out of it.
-    segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
-    const words = segmenter;
-    let joined = false;
-    // A run of katakana is one loanword, which the segmenter would often break up.
-    run.split(/([\p{sc=Kana}ー]+)/u).forEach((part, index) => {
-      for (const { segment } of index % 2 === 1 ? [{ segment: part }] : words.segment(part)) {
-        this.addVotingWord(segment, joined);
-        joined = true;
-      }
-    });
+    for (const [index, word] of segmentRun(run, this.version > 1).entries())
+      this.addVotingWord(word, index > 0);
   };
 
   /** Adds to the current document. */
   addText(text: string): void {
     this.hasText ||= text !== "";
-    scanWords(text, this.addVotingWord, this.#addRun);
+    this.capitals.see(text);
+    scanWords(text, this.addVotingWord, this.#addRun, this.version);
   }
 
   endDocument(): void {
     const length = this.length - this.#documentStart;
     if (length > 0) this.documents++;
-    this.vote.endDocument(length);
+    this.vote.endDocument(length, this.words.length);
     this.#documentStart = this.length;
     if (this.#keepsTokens) this.#starts.push(this.length);
   }
@@ -108,4 +106,9 @@ export class WordCounter {
   stream(): TokenStream {
     return { tokens: this.#tokens.subarray(0, this.length), starts: this.#starts };
   }
+}
+
+/** Sorts the counter's word ids in place. Ties go by spelling, so the order of documents does not matter. */
+export function commonestFirst({ words, counts }: WordCounter, ids: number[]): number[] {
+  return ids.sort((a, b) => counts[b] - counts[a] || (words[a] < words[b] ? -1 : 1));
 }

@@ -1,7 +1,7 @@
 /// <reference path="./stopword.d.ts" />
 // Loaded only for text that is not English.
 import * as lists from "stopword";
-import type { Language } from "./language.js";
+import type { Language } from "../language.js";
 
 /** A list of the `stopword` package, the function words that it lacks, and the content words that it has. */
 type EditedList = [list: readonly string[], add: string, remove?: string];
@@ -26,15 +26,16 @@ const LISTS: Record<Exclude<Language, "en">, EditedList> = {
     laquelle lors lorsque moins ni non parce parfois pendant peu peut peuvent plus plusieurs plutôt
     pourquoi pourra pouvez puis puisque quand quelque quelques quoi rien selon si sinon sous souvent tel
     telle tels toujours tous tout toute toutes très trop vers via voici ça`,
+    "avions c d",
   ],
   de: [
     lists.deu,
-    "",
+    "bzw ca dh etc usw zb",
     `beispiel bekannt besser besten dasein ehrlich ei ende ernst gott gross grosse grossen grosser
     grosses groß große großen großer großes gut gute guter gutes hoch jahr jahre jahren kleine kleinen
     kleiner kleines kurz lang lange leicht mann mensch menschen mittel morgen neue neuen offen ordnung
     recht rechte rechten rechter rechtes richtig sache satt schlecht schluss startseite suche tag tage
-    tagen teil tel tritt uhr weg wissen zeit`,
+    tagen teil tel tritt uhr weg wissen zeit b c d e f g j k q r v x z`,
   ],
   pt: [
     lists.por,
@@ -46,6 +47,7 @@ const LISTS: Record<Exclude<Language, "en">, EditedList> = {
     lists.ita,
     `alcuni alcune allora altra altre altri altro ancora ciò così dopo essere già mentre molti molto ogni
     oltre però poi può possono quando quindi senza solo sempre tutta tutte fra`,
+    "c",
   ],
   nl: [
     lists.nld,
@@ -117,8 +119,8 @@ const LISTS: Record<Exclude<Language, "en">, EditedList> = {
     lists.tha,
     `ก็ได้ ก็ตาม ไม่มี คน ฉัน ซึ่งเป็น ดังนั้น ตัว ตน ทั่วไป ทั้งหมด ทำ ทำให้ เท่านั้น นั่น นำ ใด ผม ผู้ พวก พวกเขา
     เพียง มัก มัน มากกว่า มากมาย แม้ ไม่ได้ ยิ่ง ล้วน สามารถ สำหรับ สิ่ง เหล่า เหล่านี้ อัน อื่น อื่นๆ
-    ครับ ค่ะ นะ ไหม ใช้ แก่ จน จนถึง บน ภายใน ณ เกี่ยว เกี่ยวกับ ประมาณ สู่ ๆ`,
-    "ผล วัน",
+    ครับ ค่ะ นะ ไหม ใช้ แก่ จน จนถึง บน ภายใน ณ เกี่ยว เกี่ยวกับ ประมาณ สู่ ๆ นี่ เธอ ละ ในปี`,
+    "ผล วัน ส่ง เปิด",
   ],
   zh: [
     lists.zho,
@@ -130,7 +132,8 @@ const LISTS: Record<Exclude<Language, "en">, EditedList> = {
     然后 然而 用 由 由于 甚至 的是 相 种 给 而 而且 能 能够 自 自己 至 虽然 被 要
     让 许多 起 还是 还有 这个 这些 这是 这样 这种 进行 通常 通过 那么 那些 都是 需要
     非常 什么 怎么 关于 根据 于是 位 次 者 过 仅 這 這個 這些 們 我們 他們 個 一個
-    為 與 於 對 說 會 來 還 沒有 從 將 後 時 讓 過 並 嗎 什麼`,
+    為 與 於 對 說 會 來 還 沒有 從 將 後 時 讓 過 並 嗎 什麼
+    里 比 约 较 未 仍 若 却 需 先 称 据 占 受 太 掉 三 万 亿`,
     "年 月 日 小",
   ],
   ja: [
@@ -140,12 +143,12 @@ const LISTS: Record<Exclude<Language, "en">, EditedList> = {
     そこ それら たとえば だけ ついて つまり できます できません でしょう ですが どの
     なければ なります なりません にとって ました ましょう ません もちろん ください られます
     れます 私 僕 的 等 各 為 事 時 中 上 前 後 他 方 的な 場合 必要 多く 同じ
-    以下 対して 関する 行う 使う 使い 使って`,
+    以下 対して 関する 行う 使う 使い 使って これらの 他の なぜなら ことに ことが ことは 第 際`,
   ],
   ko: [
     lists.kor,
     "수 있는 있습니다 없다 하는 한다 합니다 했다 된다 대한 위해 통해 너무 정말 더 은 는 도",
-    "시간 전자 좋아",
+    "시간 전자 좋아 아이 구토하다 도착하다",
   ],
 };
 
