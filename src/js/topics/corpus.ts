@@ -7,6 +7,7 @@ import { checkCounts, checkSize, eachCount } from "../frame/counts.js";
 import { isList, type Matrix } from "../frame/matrix.js";
 import type { Doc } from "../model/topics/types.js";
 import type { Job } from "../runtime/job.js";
+import { withoutMarkup } from "../text/read/markup.js";
 
 /** Documents, or whole counts with a row for each document and `names` as the vocabulary. */
 export type Corpus = ArrayLike<Doc> | Csr | Dense;
@@ -73,7 +74,9 @@ export async function walk(
 }
 
 /** Cuts a long text at a line break or punctuation, which no phrase spans, or else at a space. */
-export function* pieces(text: string): Generator<string> {
+export function* pieces(source: string, wordRule: number): Generator<string> {
+  // Markup goes first, since a cut could fall inside it.
+  const text = source.length > PIECE_LENGTH && wordRule > 1 ? withoutMarkup(source) : source;
   let start = 0;
   while (text.length - start > PIECE_LENGTH) {
     const window = text.slice(start, start + PIECE_LENGTH);

@@ -30,10 +30,15 @@ export interface Inferred {
   history: number[];
 }
 
-function encodeDocuments(job: Job, docs: ArrayLike<unknown>, { reader }: TopicParts, encoder: CorpusEncoder) {
+function encodeDocuments(
+  job: Job,
+  docs: ArrayLike<unknown>,
+  { reader, tokenizer }: TopicParts,
+  encoder: CorpusEncoder,
+) {
   return walk(job, docs.length, function* (row) {
     const doc = checkDocument(docs[row], row);
-    for (const piece of typeof doc === "string" ? pieces(doc) : [doc]) {
+    for (const piece of typeof doc === "string" ? pieces(doc, tokenizer.version) : [doc]) {
       for (const id of reader.read(piece, row)) encoder.add(id);
       yield piece.length;
     }

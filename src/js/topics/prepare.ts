@@ -70,7 +70,7 @@ function countDocuments(job: Job, docs: ArrayLike<unknown>, counter: WordCounter
     const doc = checkDocument(docs[row], row);
     if (typeof doc !== "string") yield* eachToken(doc, row, addToken);
     else {
-      for (const piece of pieces(doc)) {
+      for (const piece of pieces(doc, counter.version)) {
         counter.addText(piece);
         yield piece.length;
       }
@@ -160,6 +160,8 @@ async function readFiltered(
     throw new CoppiceError("INVALID_DATA", `The filters left no words: ${EMPTIED_BY[kept.emptiedBy]}.`);
   }
 
+  for (const warning of kept.warnings) job.warn(warning);
+
   const stopWords = new Set(kept.spec.stopWords);
   const { vocabulary, idOf } = numberWords(
     warmStart?.vocabulary.filter((word) => !stopWords.has(fold(word))),
@@ -190,12 +192,9 @@ export async function prepareCorpus(
   const { text, maxDocumentTokens } = settings;
   if (isMatrix(corpus)) checkDistinct(corpus.names ?? []);
   const encoder = await createCorpusEncoder(job, corpus, maxDocumentTokens);
-  const head = await (text || hasText(corpus) ? readFiltered : readUnfiltered)(
-    job,
-    corpus,
-    encoder,
-    settings,
-  );
+  const head = await (text || settings.warmStart?.tokenizer.stem || hasText(corpus)
+    ? readFiltered
+    : readUnfiltered)(job, corpus, encoder, settings);
   const encoded = encoder.finish();
   if (encoded.words.length === 0) {
     throw new CoppiceError("INVALID_DATA", "The corpus is empty: no document has a word.");

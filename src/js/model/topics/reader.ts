@@ -1,5 +1,11 @@
 import { CoppiceError, show } from "../../core/errors.js";
-import { createReader, fold, foldedIds, type TokenizerSpec } from "../../text/read/words.js";
+import {
+  createPhraseEraser,
+  createReader,
+  createSpeller,
+  foldedIds,
+  type TokenizerSpec,
+} from "../../text/read/words.js";
 
 /** Gives a document as text or as tokens, and a missing one as empty text. The caller checks each token. */
 export function checkDocument(doc: unknown, row?: number): string | readonly string[] {
@@ -15,9 +21,9 @@ export function notText(value: unknown, row?: number): CoppiceError {
 }
 
 export interface DocumentReader {
-  /** The id of a token as it is spelled, or else without regard to case. */
+  /** The id of a token as it is spelled, or else without regard to case or form. */
   idOf(token: string): number | undefined;
-  /** Joins each pair of neighbouring tokens that the model knows as a phrase, from left to right. */
+  /** Drops stop phrases, and joins each pair of neighbouring tokens that the model knows as a phrase, from left to right. */
   joinPhrases(tokens: readonly string[]): readonly string[];
   /** The ids of the known words, in order. */
   read(doc: unknown, row?: number): number[];
@@ -27,16 +33,24 @@ export function documentReader(spec: TokenizerSpec, vocabulary: readonly string[
   let readText: (text: string) => number[];
   let exact: Map<string, number>;
   let folded: Map<string, number>;
+  const spell = createSpeller(spec);
+  const eraseStopPhrases = createPhraseEraser(spec.stopPhrases);
 
   function idOf(token: string): number | undefined {
     exact ??= new Map(vocabulary.map((word, id) => [word, id]));
     const id = exact.get(token);
     if (id !== undefined) return id;
-    folded ??= foldedIds(vocabulary);
-    return folded.get(fold(token));
+    folded ??= foldedIds(vocabulary, spec.version);
+    return folded.get(spell(token));
   }
 
-  function joinPhrases(tokens: readonly string[]): readonly string[] {
+  function joinPhrases(given: readonly string[]): readonly string[] {
+    let tokens = given;
+    if (spec.stopPhrases) {
+      const words = given.map((token) => spell(String(token)));
+      eraseStopPhrases(words);
+      tokens = given.map((token, at) => words[at] && token);
+    }
     if (!spec.phrases) return tokens;
     const joined: string[] = [];
     for (let at = 0; at < tokens.length; at++) {

@@ -218,7 +218,8 @@ export class ColumnSurvey {
     if (type === "text" && !warmStart) {
       await this.countWords(yielder);
       const builder = this.#words ?? new VocabularyBuilder("column", this.#options.text);
-      const { spec, vocabulary } = await builder.finish(yielder);
+      const { spec, vocabulary, warnings: found } = await builder.finish(yielder);
+      warnings.push(...found.map((warning) => ({ ...warning, column: name })));
       Object.assign(column, { vocabulary, tokenizer: spec });
       if (vocabulary.length === 0 && present > 0) {
         const message = `No word of the text column ${show(name)} passed the filters of the option "text".`;
