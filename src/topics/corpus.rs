@@ -1,12 +1,15 @@
 //! A corpus: the word ids of all documents in one array.
 
 use crate::support::error::{Error, Result};
+use crate::support::rng::mix;
 use std::ops::Range;
 
 pub struct Corpus {
     words: Vec<u32>,
     starts: Vec<u32>,
     frequencies: Vec<u32>,
+    /// Whether each token keeps the topic that it starts in. It is empty if none does.
+    pinned: Vec<bool>,
 }
 
 impl Corpus {
@@ -24,7 +27,17 @@ impl Corpus {
             };
             *frequency += 1;
         }
-        Ok(Self { words, starts, frequencies })
+        Ok(Self { words, starts, frequencies, pinned: Vec::new() })
+    }
+
+    pub fn pin(&mut self, tokens: &[u32]) {
+        self.pinned.resize(self.words.len(), false);
+        tokens.iter().for_each(|&token| self.pinned[token as usize] = true);
+    }
+
+    #[inline]
+    pub fn is_pinned(&self, token: usize) -> bool {
+        self.pinned.get(token) == Some(&true)
     }
 
     pub fn tokens(&self) -> usize {
@@ -56,6 +69,16 @@ impl Corpus {
 
     pub fn document(&self, document: usize) -> &[u32] {
         &self.words[self.span(document..document + 1)]
+    }
+
+    /// The documents that have a token.
+    pub fn filled_documents(&self) -> impl Iterator<Item = usize> {
+        (0..self.documents()).filter(|&document| self.starts[document] < self.starts[document + 1])
+    }
+
+    /// A hash of a document's words, in any order.
+    pub fn fingerprint(&self, document: usize) -> u64 {
+        self.document(document).iter().fold(0, |sum, &word| sum.wrapping_add(mix(u64::from(word) + 1)))
     }
 
     /// Runs of consecutive documents of about `tokens` tokens each. Each document counts as one extra token,

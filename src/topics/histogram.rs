@@ -53,6 +53,13 @@ impl CountTally {
     }
 }
 
+/// How many documents have a token of each topic.
+pub fn documents_by_topic(documents: &[CountFrequency], topics: usize) -> Vec<u32> {
+    let mut sizes = vec![0; topics];
+    documents.iter().for_each(|entry| sizes[entry.topic as usize] += entry.times);
+    sizes
+}
+
 /// The histogram of the documents' lengths, all under topic 0.
 pub fn of_lengths(lengths: &[u32]) -> Vec<CountFrequency> {
     let mut tally = CountTally::new(1);

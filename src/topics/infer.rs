@@ -2,7 +2,7 @@
 
 use super::corpus::{Corpus, split_by};
 use crate::exec::{self, Job, Progress, memory};
-use crate::model::topics::{Inference, Sweeps, TopicModel};
+use crate::model::topics::{DocumentSampler, Sweeps, TopicModel};
 use crate::support::error::Result;
 use crate::support::math::{exp, ln};
 use std::ops::Range;
@@ -16,7 +16,8 @@ pub struct Inferred {
     pub mixtures: Vec<f64>,
     /// The perplexity of each word given the other words of its document. It is NaN if there are no words.
     pub perplexity: f64,
-    /// For each sweep, the sum over tokens of log p(word | the other tokens' topics).
+    /// For each sweep, the sum over tokens of log p(word | the other tokens' topics). A document that is
+    /// not sampled adds the same to each: the sum of log p(word | the other words).
     pub history: Vec<f64>,
 }
 
@@ -28,17 +29,22 @@ fn infer_chunk(
     sweeps: Sweeps,
     mixtures: &mut [f64],
 ) -> (Vec<f64>, f64) {
-    let mut inference = Inference::new(model);
+    let mut sampler = DocumentSampler::new(model);
     // A logarithm for each token would cost as much as its draw, so probabilities are multiplied first.
     let mut logs = vec![(0.0, 1.0); sweeps.iterations as usize];
-    let (mut reciprocals, mut held_out) = (Vec::new(), 0.0);
+    let (mut reciprocals, mut held_out, mut exact) = (Vec::new(), 0.0, Vec::new());
     for (document, mixture) in documents.zip(mixtures.chunks_mut(model.topics())) {
         // Sorting makes the result independent of the order of the document's words.
         let mut words = corpus.document(document).to_vec();
         words.sort_unstable();
+        model.infer_observing(&words, sweeps.iterations, mixture, Some(&mut exact));
+        if model.is_exact(words.len()) {
+            continue;
+        }
+        // A fixed point lets a word help to predict itself, so the perplexity of a long document is sampled.
         reciprocals.clear();
         reciprocals.resize(words.len(), 0.0);
-        inference.run(&words, sweeps, mixture, |sweep, token, probability| {
+        sampler.run(&words, sweeps, |sweep, token, probability| {
             let (sum, product) = &mut logs[sweep as usize];
             *product *= probability;
             if *product < 1e-200 {
@@ -53,7 +59,8 @@ fn infer_chunk(
         let samples = f64::from(sweeps.iterations - sweeps.burn_in);
         held_out -= reciprocals.iter().map(|sum| ln(sum / samples)).sum::<f64>();
     }
-    (logs.into_iter().map(|(sum, product)| sum + ln(product)).collect(), held_out)
+    let exact: f64 = exact.into_iter().map(ln).sum();
+    (logs.into_iter().map(|(sum, product)| exact + sum + ln(product)).collect(), exact + held_out)
 }
 
 pub async fn infer_all(job: &Job, model: &TopicModel, corpus: &Corpus, sweeps: Sweeps) -> Result<Inferred> {

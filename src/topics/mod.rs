@@ -1,7 +1,8 @@
-//! Latent Dirichlet allocation (Blei, Ng and Jordan 2003) by collapsed sampling. `docs/topic-engine.md` has
-//! the design.
+//! Latent Dirichlet allocation (Blei, Ng and Jordan 2003) by collapsed sampling, and a mixture of unigrams for
+//! short texts. `docs/topic-engine.md` has the design.
 //!
-//! Imports point one way: `train` → `quality` → `samplers` → `priors` → `histogram`.
+//! Imports point one way: `train` → `quality` → `samplers` → `priors` → `histogram`, and `train` → `start`
+//! → `spectral`, which `select` uses too.
 
 mod corpus;
 mod histogram;
@@ -9,7 +10,11 @@ mod infer;
 mod priors;
 mod quality;
 pub mod samplers;
+mod seeds;
+mod select;
+mod spectral;
 mod start;
+mod stopping;
 mod train;
 
 #[cfg(test)]
@@ -18,5 +23,7 @@ mod tests;
 pub use corpus::Corpus;
 pub use infer::{Inferred, infer_all};
 pub use quality::coherence::coherence;
+pub use seeds::Seeds;
+pub use select::candidates;
 pub use start::WarmStart;
-pub use train::{LdaOptions, Record, TrainedLda, train};
+pub use train::{Record, TopicOptions, Trained, train};

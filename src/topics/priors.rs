@@ -34,6 +34,12 @@ impl Priors {
         1.0 / (f64::from(total) + self.beta_sum)
     }
 
+    /// In a mixture, alpha is each topic's share of the documents, after adding one document to each.
+    pub fn learn_shares(&mut self, sizes: &[u32]) {
+        let total = f64::from(sizes.iter().sum::<u32>()) + sizes.len() as f64;
+        self.alpha = sizes.iter().map(|&size| f64::from(size + 1) / total).collect();
+    }
+
     /// Moves alpha toward the value under which the documents' counts are most likely.
     pub fn learn_alpha(&mut self, lengths: &[CountFrequency], documents: &[CountFrequency]) {
         for _ in 0..ROUNDS {

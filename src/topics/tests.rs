@@ -3,15 +3,15 @@
 use super::corpus::Corpus;
 use super::histogram;
 use super::priors::Priors;
-use super::quality::likelihood::Likelihood;
+use super::quality::likelihood::{self, Likelihood};
 use super::quality::summary;
 use super::samplers::choice::{SamplerKind, SamplerOption};
 use super::samplers::sampler::{Axis, Sampler};
-use super::start;
-use crate::exec::{Job, run_to_end};
+use super::seeds::Seeds;
 use crate::support::math::lgamma;
 use crate::support::rng::{self, Purpose};
 use rand::RngExt;
+use std::sync::LazyLock;
 
 const KINDS: [SamplerKind; 5] = [
     SamplerKind::Plain,
@@ -37,8 +37,15 @@ fn planted() -> Corpus {
     Corpus::new(words, starts, 201).unwrap()
 }
 
+static NO_SEEDS: LazyLock<Seeds> = LazyLock::new(Seeds::default);
+
+fn random_start(corpus: &Corpus, topics: usize) -> Vec<u16> {
+    let mut random = rng::stream(0, Purpose::TopicStart, 0, 0);
+    (0..corpus.tokens()).map(|_| random.random_range(0..topics as u16)).collect()
+}
+
 fn build(kind: SamplerKind, corpus: &Corpus, topics: usize) -> Box<dyn Sampler + '_> {
-    kind.build(corpus, run_to_end(start::assign(&Job::default(), corpus, topics, 0, None)), topics, 2)
+    kind.build(corpus, &NO_SEEDS, random_start(corpus, topics), topics, 2)
 }
 
 fn sweep(sampler: &mut dyn Sampler, priors: &Priors, number: u32) {
@@ -71,7 +78,11 @@ fn log_joint([documents, words]: &[Vec<Vec<u32>>; 2], priors: &Priors) -> f64 {
 #[test]
 fn after_every_sweep_the_counts_and_the_likelihood_follow_from_the_assignments() {
     let corpus = planted();
-    for (kind, topics) in KINDS.into_iter().flat_map(|kind| [1, 7, 90].map(|topics| (kind, topics))) {
+    for (kind, topics) in KINDS
+        .into_iter()
+        .chain([SamplerKind::Mixture])
+        .flat_map(|kind| [1, 7, 90].map(|topics| (kind, topics)))
+    {
         let priors = Priors::new((0..topics).map(|k| 0.05 + 0.01 * k as f64).collect(), 0.02, 201);
         let mut sampler = build(kind, &corpus, topics);
         for number in 1..=8 {
@@ -94,7 +105,12 @@ fn after_every_sweep_the_counts_and_the_likelihood_follow_from_the_assignments()
             let [documents, words] =
                 [Axis::Documents, Axis::Words].map(|axis| summary::histogram(&*sampler, axis));
             let lengths = histogram::of_lengths(&corpus.lengths());
-            let likelihood = Likelihood::new(&priors, &lengths, &documents, &words, sampler.totals());
+            let likelihood = Likelihood::new(
+                likelihood::of_lda_topics(&priors, &lengths, &documents),
+                &priors,
+                &words,
+                sampler.totals(),
+            );
             assert!((likelihood.total() - log_joint(&tables, &priors)).abs() < 1e-6, "{kind:?}");
         }
     }
@@ -111,6 +127,27 @@ fn every_sampler_recovers_planted_topics() {
         let mut matched = found.map(|row| row.iter().position(|&n| n * 10 > row.iter().sum::<u32>() * 9));
         matched.sort();
         assert_eq!(matched, [0, 1, 2, 3].map(Some), "{kind:?}: {found:?}");
+    }
+}
+
+#[test]
+fn every_sampler_counts_seed_tokens_and_leaves_them_in_their_topic() {
+    let mut corpus = planted();
+    let words: Vec<u32> =
+        (0..corpus.documents()).flat_map(|document| corpus.document(document).to_vec()).collect();
+    let tokens: Vec<u32> =
+        (0..).zip(words).filter(|&(_, word)| word % 50 == 0).map(|token| token.0).collect();
+    let pinned = tokens.len();
+    let seeds = Seeds::new(&mut corpus, tokens, vec![2; pinned]);
+    for kind in KINDS {
+        let mut start = random_start(&corpus, 4);
+        seeds.place_tokens(&mut start);
+        let mut sampler = kind.build(&corpus, &seeds, start, 4, 2);
+        (1..=5).for_each(|number| sweep(&mut *sampler, &Priors::new(vec![0.2; 4], 0.05, 201), number));
+        let counts = summary::counts(&*sampler, Axis::Words, 201);
+        for word in [0, 50, 100, 150] {
+            assert_eq!(counts.row(word), (&[2][..], &[corpus.frequencies()[word]][..]), "{kind:?}");
+        }
     }
 }
 

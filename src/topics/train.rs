@@ -3,31 +3,26 @@
 use super::corpus::Corpus;
 use super::histogram;
 use super::priors::Priors;
-use super::quality::likelihood::Likelihood;
+use super::quality::likelihood::{self, Likelihood};
 use super::quality::summary;
 use super::samplers::choice::{SamplerKind, SamplerOption};
 use super::samplers::sampler::{Axis, Sampler};
-use super::start::{self, WarmStart};
+use super::seeds::Seeds;
+use super::start::{self, Plan, WarmStart};
+use super::stopping::{CHECK_INTERVAL, Stopping};
 use crate::exec::{Job, Progress, memory, now};
 use crate::model::topics::TopicCounts;
 use crate::support::error::Result;
 use serde::{Deserialize, Serialize};
 
-/// Every this many sweeps, alpha is learned and convergence is checked, whatever `likelihood_interval` is.
-const CHECK_INTERVAL: u32 = 10;
-/// Before this sweep the counts are near their random start, from which too large an alpha would be learned.
+/// Before this sweep the counts are near their start, from which a wrong alpha would be learned.
 const FIRST_ALPHA_SWEEP: u32 = 20;
-const MOST_SWEEPS: u32 = 1000;
-/// Training stops when the mean log-likelihood per token over this many checks is less than
-/// `CONVERGENCE_GAIN` above the mean over as many checks before them.
-const CONVERGENCE_WINDOW: usize = 5;
-const CONVERGENCE_GAIN: f64 = 0.01;
 const MOST_TOPICS_SHOWN: usize = 1000;
 
 /// JavaScript has checked the ranges.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct LdaOptions {
+pub struct TopicOptions {
     /// The prior of each topic, or its starting value if `learn_alpha` is set.
     pub alpha: Vec<f64>,
     pub learn_alpha: bool,
@@ -48,19 +43,13 @@ pub struct Record {
     pub tokens_per_second: f64,
 }
 
-pub struct TrainedLda {
+pub struct Trained {
     pub words: TopicCounts,
     pub documents: TopicCounts,
     pub alpha: Vec<f64>,
     pub history: Vec<Record>,
     pub kernel: &'static str,
     pub finished_early: bool,
-}
-
-fn has_converged(per_token: &[f64]) -> bool {
-    let Some(recent) = per_token.last_chunk::<{ 2 * CONVERGENCE_WINDOW }>() else { return false };
-    let (before, after) = recent.split_at(CONVERGENCE_WINDOW);
-    after.iter().sum::<f64>() - before.iter().sum::<f64>() < CONVERGENCE_GAIN * CONVERGENCE_WINDOW as f64
 }
 
 /// The top words that progress reports show. They are found again every 0.2 to 2 seconds, aiming to spend a
@@ -85,22 +74,32 @@ impl Preview {
 pub async fn train(
     job: &Job,
     corpus: &Corpus,
-    options: LdaOptions,
+    seeds: &Seeds,
+    options: TopicOptions,
     warm: Option<WarmStart>,
-) -> Result<TrainedLda> {
+) -> Result<Trained> {
     job.enter("preparing");
-    let LdaOptions { alpha, learn_alpha, iterations, likelihood_interval, seed, .. } = options;
+    let TopicOptions { alpha, learn_alpha, iterations, likelihood_interval, seed, .. } = options;
     let (topics, tokens) = (alpha.len(), corpus.tokens() as f64);
     let kind = SamplerKind::choose(options.sampler, corpus, topics)?;
     let advice = "Use fewer documents or topics, set maxDocumentTokens, or leave sampler at \"auto\".";
     memory::check_room(kind.bytes(corpus, topics), "Training these topics", advice)?;
-    let start = start::assign(job, corpus, topics, seed, warm.as_ref()).await;
-    drop(warm);
-    let mut sampler = kind.build(corpus, start, topics, options.mh_steps);
+    let is_mixture = kind == SamplerKind::Mixture;
+    let plan = Plan { topics, is_mixture, seed };
+    let is_left_to_us = learn_alpha && options.sampler == SamplerOption::Auto;
+    let stopping = match is_mixture {
+        true => Stopping::MIXTURE,
+        false if is_left_to_us && warm.is_none() && plan.clusters(corpus) == topics => Stopping::BRIEF,
+        false => Stopping::LEVEL,
+    };
+    job.enter("starting");
+    let start = start::assign(job, corpus, seeds, plan, warm).await;
+    job.enter("preparing");
+    let mut sampler = kind.build(corpus, seeds, start, topics, options.mh_steps);
     let mut priors = Priors::new(alpha, options.beta, corpus.vocabulary());
     let lengths = histogram::of_lengths(&corpus.lengths());
 
-    let most = iterations.unwrap_or(MOST_SWEEPS);
+    let most = iterations.unwrap_or(stopping.most_sweeps);
     let (mut history, mut checks, mut preview) = (Vec::<Record>::new(), Vec::new(), Preview::default());
     let (mut metrics, mut seconds, mut finished_early) = (Vec::new(), 0.0, false);
     for sweep in 1..=most {
@@ -114,22 +113,29 @@ pub async fn train(
 
         job.enter("likelihood");
         finished_early = sweep < most && job.finishing_early();
-        let mut is_last = finished_early || sweep == most;
+        let mut is_last = finished_early || sweep == most || iterations.is_none() && sampler.is_settled();
         let is_check = sweep.is_multiple_of(CHECK_INTERVAL);
         let learns = learn_alpha && is_check && sweep >= FIRST_ALPHA_SWEEP;
         let checks_convergence = iterations.is_none() && is_check;
         let records = is_last || sweep.is_multiple_of(likelihood_interval);
         if learns || checks_convergence || records {
             let documents = summary::histogram(&*sampler, Axis::Documents);
-            if learns {
-                priors.learn_alpha(&lengths, &documents);
-            }
+            let of_topics = if is_mixture {
+                let sizes = histogram::documents_by_topic(&documents, topics);
+                priors.learn_shares(&sizes);
+                likelihood::of_mixture_topics(&sizes)
+            } else {
+                if learns {
+                    priors.learn_alpha(&lengths, &documents);
+                }
+                likelihood::of_lda_topics(&priors, &lengths, &documents)
+            };
             let words = summary::histogram(&*sampler, Axis::Words);
-            let likelihood = Likelihood::new(&priors, &lengths, &documents, &words, sampler.totals());
+            let likelihood = Likelihood::new(of_topics, &priors, &words, sampler.totals());
             let (total, per_token) = (likelihood.total(), likelihood.total() / tokens);
             if checks_convergence {
                 checks.push(per_token);
-                is_last |= has_converged(&checks);
+                is_last |= stopping.has_converged(&checks);
             }
             if records || is_last {
                 let sweeps = sweep - history.last().map_or(0, |record| record.iteration);
@@ -150,5 +156,5 @@ pub async fn train(
     job.enter("summarising");
     let words = summary::counts(&*sampler, Axis::Words, corpus.vocabulary());
     let documents = summary::counts(&*sampler, Axis::Documents, corpus.documents());
-    Ok(TrainedLda { words, documents, alpha: priors.alpha, history, kernel: kind.name(), finished_early })
+    Ok(Trained { words, documents, alpha: priors.alpha, history, kernel: kind.name(), finished_early })
 }

@@ -82,7 +82,7 @@ test("progress comes a few times a second, ends with the last step, and stops wi
   const delivered = steps.length;
   assert.ok(delivered <= 3 + 4 * report.seconds, `${delivered} calls in ${report.seconds} s`);
   assert.deepEqual([steps.at(-1).done, steps.at(-1).total], [400, 400]);
-  assert.match(steps.at(-1).topWords[0][0], /^w\d+$/);
+  assert.match(steps.at(-1).topWords.flat()[0], /^w\d+$/);
   await sleep(300);
   assert.equal(steps.length, delivered);
 });

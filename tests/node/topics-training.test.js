@@ -49,7 +49,11 @@ test("a given alpha is kept, and a learned one follows the topics' shares", asyn
 test("training stops when the likelihood levels off, whatever the history's interval", async () => {
   const model = await trainTopics(small, { topics: 4 });
   const { iterations } = model.report.options;
-  assert.ok(iterations >= 100 && iterations < 500, String(iterations));
+  assert.ok(iterations >= 30 && iterations < 100, String(iterations));
+  for (const given of [{ alpha: 0.1 }, { sampler: "gibbs" }]) {
+    const longer = (await trainTopics(small, { topics: 4, ...given })).report.options.iterations;
+    assert.ok(longer >= 100 && longer < 500, String(longer));
+  }
   const quiet = await trainTopics(small, { topics: 4, likelihoodInterval: 0 });
   assert.deepEqual(quiet.save(), model.save());
   const rows = ({ report }) => report.history.map(({ iteration }) => iteration);

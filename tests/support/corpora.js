@@ -78,3 +78,46 @@ export function meanNpmi(words, documents) {
   );
   return scores.reduce((sum, score) => sum + score) / scores.length;
 }
+
+/**
+ * Short answers that each have one theme, and filler words. A word is named `t{theme}w{rank}` or `any{rank}`.
+ * @param {{ documents?: number, themes?: number, seed?: number, themeOf?: (document: number) => number }} shape
+ */
+export function shortAnswers({ documents = 600, themes = 5, seed = 0, themeOf = (at) => at % themes } = {}) {
+  const random = randomStream(seed);
+  const rank = () => Math.floor(21 ** random());
+  const labels = Array.from({ length: documents }, (_, document) => themeOf(document));
+  const docs = labels.map((theme) =>
+    Array.from({ length: 4 + Math.floor(6 * random()) }, () =>
+      random() < 0.25 ? `any${rank()}` : `t${theme}w${rank()}`,
+    ),
+  );
+  return { docs, labels };
+}
+
+/**
+ * The largest topic of each training document.
+ * @param {import("coppice").TopicModel} model
+ */
+export function mainTopics({ training, topics }) {
+  const shares = /** @type {import("coppice").TopicTraining} */ (training).mixtures();
+  return Array.from({ length: shares.length / topics }, (_, document) => {
+    const row = shares.subarray(document * topics, (document + 1) * topics);
+    return row.indexOf(Math.max(...row));
+  });
+}
+
+/**
+ * The mutual information of two labellings, over the mean of their entropies.
+ * @param {readonly unknown[]} a
+ * @param {readonly unknown[]} b
+ */
+export function nmi(a, b) {
+  /** @param {readonly unknown[]} labels */
+  function entropy(labels) {
+    const counts = new Map();
+    for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
+    return [...counts.values()].reduce((sum, count) => sum - count * Math.log(count / a.length), 0);
+  }
+  return 2 - (2 * entropy(a.map((label, at) => `${label}\n${b[at]}`))) / (entropy(a) + entropy(b));
+}

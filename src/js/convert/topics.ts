@@ -6,6 +6,7 @@ import type { Csr } from "../core/types.js";
 import { checkCounts, checkDistinct, checkSize, eachCount } from "../frame/counts.js";
 import { loadPredictor } from "../model/predictor.js";
 import { openTopicModel, requireTopicModel } from "../model/topics/model.js";
+import { STRINGS } from "../model/topics/options.js";
 import { packTopics } from "../model/topics/section.js";
 import type { TopicModel } from "../model/topics/types.js";
 import { PLAIN_SPEC } from "../text/read/words.js";
@@ -15,16 +16,12 @@ const aCsr = rule<Csr>(
   "a Csr matrix of words by topics",
   (counts) => isRecord(counts) && counts.format === "csr",
 );
-const strings = rule<readonly string[]>(
-  "an array of strings",
-  (words) => Array.isArray(words) && Array.from(words).every((word) => typeof word === "string"),
-);
 
 export const COUNTS_OPTIONS = {
   /** Words by topics. */
   counts: option(aCsr, { required: true }),
   /** A word for each row. */
-  vocabulary: option(strings, { required: true }),
+  vocabulary: option(STRINGS, { required: true }),
   /** The prior on each topic of a document: one number, or one for each topic. */
   alpha: option(ALPHA, { required: true }),
   /** The prior on each word of a topic. */

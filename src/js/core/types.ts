@@ -83,4 +83,6 @@ export interface Report {
   options: Record<string, unknown>;
   history: Array<{ iteration: number } & Record<string, number>>;
   bestIteration?: number;
+  /** Under `topics: "auto"`, the counts that were tried. The highest score was taken. */
+  candidates?: { topics: number; score: number }[];
 }

@@ -5,6 +5,7 @@ export type { TextOptions } from "../text/build/options.js";
 export { tokenize } from "../text/build/tokenize.js";
 export type { Corpus } from "../topics/corpus.js";
 export { inferTopics } from "../topics/infer.js";
+export { matchTopics } from "../topics/match.js";
 export type { TopicOptions } from "../topics/options.js";
 export { trainTopics } from "../topics/train.js";
 export { type Dataset, loadDataset, prepareDataset } from "../trees/dataset/dataset.js";

@@ -18,7 +18,7 @@ interface Exports {
   score_block(handle: number, rows: number, matrices: number, absent: number, linked: number): HeaderAddress;
   explain_row(handle: number, output: number): HeaderAddress;
   open_topics(words: number): HeaderAddress;
-  infer_document(handle: number, iterations: number, burnIn: number, seed: number): HeaderAddress;
+  infer_document(handle: number, iterations: number): HeaderAddress;
   close_model(handle: number): void;
 }
 

@@ -5,18 +5,26 @@ import { MAX_MIXTURE_CELLS } from "../core/limits.js";
 import type { TopicCounts } from "../core/topic-counts.js";
 import { checkSize } from "../frame/counts.js";
 import { checkIndex, columnReader, compareCodePoints, rowTotal, toCsr } from "../model/topics/counts.js";
+import type { InferIds } from "../model/topics/model.js";
 import type { TopicTraining } from "../model/topics/types.js";
 import type { Job } from "../runtime/job.js";
 import { eachDocument } from "../text/build/phrases.js";
+import type { EncodedCorpus } from "./corpus.js";
 
-const COHERENCE_WORDS = 10;
+/** Coherence takes the first ten, and labels choose among them all. */
+const TOP_WORDS = 20;
 
 export const checkMixtureSize = (documents: number, topics: number): void =>
   checkSize(documents * topics, MAX_MIXTURE_CELLS, "shares in all mixtures (documents times topics)");
 
-/** The ids of each topic's commonest words, in the order of `topWords`. */
+export interface WordCount {
+  word: number;
+  count: number;
+}
+
+/** Each topic's commonest words, in the order of `topWords`. */
 export async function commonestWords(job: Job, words: TopicCounts, vocabulary: string[], topics: number) {
-  const topWords = Array.from({ length: topics }, (): { word: number; count: number }[] => []);
+  const topWords = Array.from({ length: topics }, (): WordCount[] => []);
   // Once a topic's list is full, this is its last count, which lets most words be skipped at once.
   const least = new Uint32Array(topics);
   const visit = (word: number): void => {
@@ -29,21 +37,38 @@ export async function commonestWords(job: Job, words: TopicCounts, vocabulary: s
         (other) => (other.count - count || compareCodePoints(vocabulary[word], vocabulary[other.word])) < 0,
       );
       list.splice(place < 0 ? list.length : place, 0, { word, count });
-      if (list.length > COHERENCE_WORDS) list.pop();
-      if (list.length === COHERENCE_WORDS) least[topic] = list[COHERENCE_WORDS - 1].count;
+      if (list.length > TOP_WORDS) list.pop();
+      if (list.length === TOP_WORDS) least[topic] = list[TOP_WORDS - 1].count;
     }
   };
   await eachDocument(words.starts, job, visit);
-  return topWords.map((list) => list.map(({ word }) => word));
+  return topWords;
 }
 
-export function createTraining(documents: TopicCounts, alpha: number[], coherence: number[]): TopicTraining {
+type InferDocument = (document: number) => Float64Array;
+
+export const inferFrom =
+  ({ words, starts }: EncodedCorpus, infer: InferIds): InferDocument =>
+  (document) =>
+    infer(words.slice(starts[document], starts[document + 1]));
+
+/** The shares come from `infer` if it is given, and otherwise from the counts. */
+export function createTraining(
+  documents: TopicCounts,
+  alpha: number[],
+  coherence: number[],
+  infer?: InferDocument,
+): TopicTraining {
   const { starts, topics, counts } = documents;
   const length = starts.length - 1;
   const alphaSum = alpha.reduce((sum, value) => sum + value);
   const documentsOf = columnReader(documents, alpha.length);
 
-  function fill(document: number, shares: Float64Array | number[], offset: number): void {
+  function fill(document: number, shares: Float64Array, offset: number): void {
+    if (infer) {
+      shares.set(infer(document), offset);
+      return;
+    }
     const total = rowTotal(documents, document) + alphaSum;
     for (let topic = 0; topic < alpha.length; topic++) shares[offset + topic] = alpha[topic] / total;
     for (let at = starts[document]; at < starts[document + 1]; at++) {
@@ -55,9 +80,9 @@ export function createTraining(documents: TopicCounts, alpha: number[], coherenc
     coherence,
     mixture(document) {
       checkIndex("document", document, length);
-      const shares: number[] = [];
+      const shares = new Float64Array(alpha.length);
       fill(document, shares, 0);
-      return shares;
+      return Array.from(shares);
     },
     mixtures() {
       checkMixtureSize(length, alpha.length);
@@ -76,7 +101,7 @@ export function createTraining(documents: TopicCounts, alpha: number[], coherenc
       return documentsOf(topic)
         .map(({ row, count }) => ({
           document: row,
-          share: (count + alpha[topic]) / (rowTotal(documents, row) + alphaSum),
+          share: infer?.(row)[topic] ?? (count + alpha[topic]) / (rowTotal(documents, row) + alphaSum),
         }))
         .sort((a, b) => b.share - a.share || a.document - b.document)
         .slice(0, wanted);

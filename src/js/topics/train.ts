@@ -6,36 +6,14 @@ import { packTopics } from "../model/topics/section.js";
 import type { TopicModel } from "../model/topics/types.js";
 import { runJob } from "../runtime/client/run.js";
 import type { Job } from "../runtime/job.js";
+import type { ReplyOf } from "../runtime/operations/all.js";
 import { type Corpus, checkCorpus, isMatrix } from "./corpus.js";
-import { resolveOptions, type TopicOptions } from "./options.js";
-import { type PreparedCorpus, prepareCorpus } from "./prepare.js";
-import { commonestWords, createTraining } from "./results.js";
-
-const FEW_DOCUMENTS = 20;
-
-function warnOfSize(
-  job: Job,
-  { starts, vocabulary }: PreparedCorpus,
-  topics: number,
-  learnsAlpha: boolean,
-): void {
-  const total = starts.length - 1;
-  let documents = 0;
-  for (let document = 0; document < total; document++)
-    if (starts[document + 1] > starts[document]) documents++;
-  if (documents < total) {
-    const message = `${total - documents} of the ${total} documents have no words left. Their mixture is the prior.`;
-    job.warn({ code: "EMPTY_DOCUMENTS", message });
-  }
-  if (vocabulary.length < topics) {
-    const message = `There are ${topics} topics but only ${vocabulary.length} words, so topics will repeat or stay empty.`;
-    job.warn({ code: "FEW_WORDS", message });
-  }
-  if (learnsAlpha && documents < FEW_DOCUMENTS) {
-    const message = `${documents} documents are too few to learn alpha well. Split them into paragraphs, or set alpha.`;
-    job.warn({ code: "FEW_DOCUMENTS", message });
-  }
-}
+import { labelTopics } from "./labels.js";
+import { checkTopicOptions, engineOptions, givenNames, type TopicOptions } from "./options.js";
+import { prepareCorpus } from "./prepare.js";
+import { commonestWords, createTraining, inferFrom } from "./results.js";
+import { findSeeds } from "./seeds.js";
+import { measureCorpus, warnOfShape } from "./shape.js";
 
 /** The id of a word that the model of a warm start lacks. */
 const UNKNOWN_WORD = 2 ** 32 - 1;
@@ -44,12 +22,48 @@ function warmStartRequest({ section, reader }: TopicParts, vocabulary: string[])
   return { section, ids: Uint32Array.from(vocabulary, (word) => reader.idOf(word) ?? UNKNOWN_WORD) };
 }
 
-/** Fits an LDA topic model to raw text, tokens or counts. */
+async function chooseTopics(job: Job, least: number) {
+  const candidates = await job.call("chooseTopics", { least });
+  const { topics } = candidates.reduce((best, next) => (next.score > best.score ? next : best));
+  return { topics, candidates };
+}
+
+function reportParts(
+  options: TopicOptions,
+  { beta, learnAlpha, mhSteps, likelihoodInterval }: ReturnType<typeof engineOptions>,
+  { alpha, kernel, finishedEarly, history: records }: ReplyOf<"trainTopics">,
+  { tokens, text }: { tokens: number; text?: Record<string, unknown> },
+) {
+  const history = records.map(({ iteration, likelihood, tokensPerSecond }) => {
+    const logLikelihood = likelihood.document + likelihood.word + likelihood.normaliser;
+    return { iteration, logLikelihood, ...likelihood, perToken: logLikelihood / tokens, tokensPerSecond };
+  });
+  const { maxDocumentTokens, seeds } = options;
+  const isGibbs = kernel !== "lightlda" && kernel !== "mixture";
+  const resolved = {
+    topics: alpha.length,
+    iterations: history[history.length - 1].iteration,
+    alpha: learnAlpha ? "learned" : typeof options.alpha === "number" ? options.alpha : [...alpha],
+    beta,
+    ...(isGibbs ? { sampler: "gibbs", kernel } : { sampler: kernel }),
+    ...(kernel === "lightlda" && { mhSteps }),
+    likelihoodInterval,
+    ...(seeds && {
+      seeds: Object.fromEntries(Object.entries(seeds).map(([name, words]) => [name, [...words]])),
+    }),
+    ...(maxDocumentTokens && { maxDocumentTokens }),
+    ...(text && { text }),
+  };
+  return { options: resolved, history, finishedEarly };
+}
+
+/** Fits a topic model to raw text, tokens or counts: LDA, or for short texts a mixture of unigrams. */
 export async function trainTopics(corpus: Corpus | Column, options: TopicOptions = {}): Promise<TopicModel> {
-  const { topics, ...engineOptions } = resolveOptions(options);
+  const { count, seeded } = checkTopicOptions(options);
   checkCorpus(corpus);
   const { text, maxDocumentTokens } = options;
-  if (text?.phrases && isMatrix(corpus)) {
+  const docs = isMatrix(corpus) ? undefined : corpus;
+  if (text?.phrases && !docs) {
     throw new CoppiceError(
       "INVALID_OPTION",
       "text.phrases needs the order of words, which counts do not have.",
@@ -64,20 +78,30 @@ export async function trainTopics(corpus: Corpus | Column, options: TopicOptions
       loadPredictor(),
     ]);
     const { words, starts, vocabulary, tokenizer } = prepared;
-    const { beta, learnAlpha, mhSteps, likelihoodInterval } = engineOptions;
     const tokens = words.length;
-    warnOfSize(job, prepared, topics, learnAlpha);
+    const shape = await job.timed("reading", () => measureCorpus(job, prepared));
+    const seeds = await job.timed("reading", () => findSeeds(job, prepared, seeded, docs !== undefined));
+    // A mixture's shares cannot be told from its counts, so `training` keeps the words to infer them.
+    const mayBeMixture = shape.isShort || options.sampler === "mixture";
     job.nameWords(vocabulary);
-    const trained = await job.call(
-      "trainTopics",
-      {
-        corpus: { words, starts, vocabulary: vocabulary.length },
-        options: { ...engineOptions, seed },
-        warmStart: warmStart && warmStartRequest(warmStart, vocabulary),
-      },
-      [words.buffer, starts.buffer],
+    await job.call(
+      "loadCorpus",
+      { words, starts, vocabulary: vocabulary.length },
+      mayBeMixture ? [] : [words.buffer, starts.buffer],
     );
-    const { alpha, kernel, finishedEarly } = trained;
+
+    const { topics, candidates } =
+      count === "auto"
+        ? await chooseTopics(job, Math.max(seeded.length, 1))
+        : { topics: count, candidates: undefined };
+    const settings = engineOptions(options, topics, shape.isShort);
+    warnOfShape(job, shape, { words: vocabulary.length, topics, learnsAlpha: settings.learnAlpha });
+    const trained = await job.call("trainTopics", {
+      options: { ...settings, seed },
+      seeds,
+      warmStart: warmStart && warmStartRequest(warmStart, vocabulary),
+    });
+    const { alpha, documents } = trained;
 
     const topWords = await job.timed("summarising", () =>
       commonestWords(job, trained.words, vocabulary, topics),
@@ -85,29 +109,23 @@ export async function trainTopics(corpus: Corpus | Column, options: TopicOptions
     const empty = topWords.filter((list) => list.length === 0).length;
     if (empty > 0)
       job.warn({ code: "EMPTY_TOPICS", message: `${empty} of the ${topics} topics have no words.` });
-    const coherence = await job.call("topicCoherence", { topWords });
-    const training = createTraining(trained.documents, alpha, coherence);
-    const body = packTopics({ ...trained.words, alpha, beta });
-
-    const history = trained.history.map(({ iteration, likelihood, tokensPerSecond }) => {
-      const logLikelihood = likelihood.document + likelihood.word + likelihood.normaliser;
-      return { iteration, logLikelihood, ...likelihood, perToken: logLikelihood / tokens, tokensPerSecond };
-    });
-    const report = await job.report({
-      options: {
-        ...{ topics, iterations: history[history.length - 1].iteration },
-        ...{
-          alpha: learnAlpha ? "learned" : typeof options.alpha === "number" ? options.alpha : [...alpha],
-          beta,
-        },
-        ...(kernel === "lightlda" ? { sampler: kernel, mhSteps } : { sampler: "gibbs", kernel }),
-        likelihoodInterval,
-        ...(maxDocumentTokens && { maxDocumentTokens }),
-        ...(prepared.text && { text: prepared.text }),
+    const [coherence, labels] = await Promise.all([
+      job.call("topicCoherence", { topWords: topWords.map((list) => list.map(({ word }) => word)) }),
+      job.timed("labelling", () =>
+        labelTopics(job, { vocabulary, words: trained.words, documents, topWords, docs }),
+      ),
+    ]);
+    const isMixture = trained.kernel === "mixture";
+    const body = packTopics({ ...trained.words, alpha, beta: settings.beta, isMixture });
+    const head = { vocabulary, tokenizer, labels, names: givenNames(topics, seeded, warmStart) };
+    const report = await job.report(reportParts(options, settings, trained, { tokens, text: prepared.text }));
+    return openTopicModel(
+      { kind: "topics", head, body },
+      {
+        report: { ...report, ...(candidates && { candidates }) },
+        training: (infer) =>
+          createTraining(documents, alpha, coherence, isMixture ? inferFrom(prepared, infer) : undefined),
       },
-      history,
-      finishedEarly,
-    });
-    return openTopicModel({ kind: "topics", head: { vocabulary, tokenizer }, body }, { report, training });
+    );
   });
 }

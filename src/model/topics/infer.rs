@@ -1,170 +1,53 @@
-//! Gibbs sampling of one document against fixed topics.
-//!
-//! A token's weight for topic `k` is `(n_dk + alpha_k) * (n_wk + beta) * inverse_k`. It is split in three
-//! sums, over the word's topics, the document's topics and the prior, so no step visits every topic. The
-//! split is that of SparseLDA (Yao, Mimno and McCallum 2009).
+//! A document's topic shares. Nothing here is random.
 
 use super::topic_model::TopicModel;
-use crate::support::rng::{self, Purpose, unit};
+use super::{exact, fixed_point};
+use crate::support::math::softmax;
 
-#[derive(Clone, Copy)]
-pub struct Sweeps {
-    pub iterations: u32,
-    /// How many of the first sweeps are left out of the average. It is less than `iterations`.
-    pub burn_in: u32,
-    pub seed: u64,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Topic {
-    /// `(n_dk + alpha_k) * inverse_k`.
-    weight: f64,
-    count: u32,
-    listed: bool,
-}
-
-/// Buffers for one document at a time. A result never depends on the documents before it.
-pub struct Inference<'a> {
-    model: &'a TopicModel,
-    state: Vec<Topic>,
-    /// Every topic that the document has had, including those whose count has fallen back to 0.
-    listed: Vec<u16>,
-    /// The sum of `n_dk * inverse_k`.
-    document_mass: f64,
-    running: Vec<f64>,
-    assignments: Vec<u16>,
-}
-
-impl<'a> Inference<'a> {
-    pub fn new(model: &'a TopicModel) -> Self {
-        let (state, running) = (vec![Topic::default(); model.topics()], vec![0.0; model.topics()]);
-        Self { model, state, listed: Vec::new(), document_mass: 0.0, running, assignments: Vec::new() }
+impl TopicModel {
+    /// Whether `infer` is exact for a document of this many tokens, and so takes no sweeps.
+    pub fn is_exact(&self, tokens: usize) -> bool {
+        self.mixture.is_some() || exact::is_affordable(tokens, self.topics())
     }
 
-    /// Each token's topic after the last sweep.
-    pub fn assignments(&self) -> &[u16] {
-        &self.assignments
+    /// Fills `shares` for a document whose `words` are sorted.
+    pub fn infer(&self, words: &[u32], most_sweeps: u32, shares: &mut [f64]) {
+        self.infer_observing(words, most_sweeps, shares, None);
     }
 
-    /// Fills `mixture` with the document's topic shares. After each draw it calls `observe(sweep, token, p)`,
-    /// where `p` is the probability of the token's word given the other tokens' topics.
-    pub fn run(
-        &mut self,
+    /// Where `is_exact`, `held_out` also gains the probability of each word given the others.
+    #[inline]
+    pub fn infer_observing(
+        &self,
         words: &[u32],
-        sweeps: Sweeps,
-        mixture: &mut [f64],
-        mut observe: impl FnMut(u32, usize, f64),
+        most_sweeps: u32,
+        shares: &mut [f64],
+        mut held_out: Option<&mut Vec<f64>>,
     ) {
-        let model = self.model;
-        let mut alpha_sum = 0.0;
-        for ((topic, alpha), inverse) in self.state.iter_mut().zip(&model.alpha).zip(&model.inverses) {
-            *topic = Topic { weight: alpha * inverse, count: 0, listed: false };
-            alpha_sum += alpha;
-        }
-        self.listed.clear();
-        self.assignments.clear();
-        self.document_mass = 0.0;
-        mixture.fill(0.0);
-
-        let mut random = rng::stream(sweeps.seed, Purpose::TopicInference, 0, 0);
-        for sweep in 0..sweeps.iterations {
-            for (token, &word) in words.iter().enumerate() {
-                if sweep == 0 {
-                    self.assignments.push(0);
-                } else {
-                    self.change(self.assignments[token], -1);
+        match &self.mixture {
+            _ if words.is_empty() => shares.fill(0.0),
+            Some(weights) => {
+                weights.score(&self.words, words, shares);
+                if let Some(held_out) = held_out {
+                    let (mut others, mut probabilities) = (shares.to_vec(), shares.to_vec());
+                    for &word in words {
+                        others.copy_from_slice(shares);
+                        weights.add_words(&self.words, &[word], -1.0, &mut others);
+                        softmax(&mut others);
+                        self.word_probabilities(word, &mut probabilities);
+                        held_out.push(others.iter().zip(&probabilities).map(|(share, p)| share * p).sum());
+                    }
                 }
-                let (topic, total) = self.draw(word, unit(&mut random));
-                self.change(topic, 1);
-                self.assignments[token] = topic;
-                if sweep >= sweeps.burn_in {
-                    mixture[topic as usize] += 1.0;
-                }
-                observe(sweep, token, total / ((self.assignments.len() - 1) as f64 + alpha_sum));
+                return softmax(shares);
             }
-        }
-        let samples = f64::from(sweeps.iterations - sweeps.burn_in);
-        for (share, alpha) in mixture.iter_mut().zip(&model.alpha) {
-            *share = (*share / samples + alpha) / (words.len() as f64 + alpha_sum);
-        }
-    }
-
-    fn change(&mut self, topic: u16, by: i32) {
-        let (state, inverse) = (&mut self.state[topic as usize], self.model.inverses[topic as usize]);
-        state.count = state.count.wrapping_add_signed(by);
-        state.weight = (f64::from(state.count) + self.model.alpha[topic as usize]) * inverse;
-        self.document_mass += f64::from(by) * inverse;
-        if !std::mem::replace(&mut state.listed, true) {
-            self.listed.push(topic);
-        }
-    }
-
-    /// The topic that `uniform` selects, and the sum of all weights.
-    fn draw(&mut self, word: u32, uniform: f64) -> (u16, f64) {
-        let TopicModel { beta, words, inverses, smoothing, .. } = self.model;
-        let (topics, counts) = words.row(word as usize);
-        let mut word_mass = 0.0;
-        for ((&topic, &count), running) in topics.iter().zip(counts).zip(&mut self.running) {
-            word_mass += f64::from(count) * self.state[topic as usize].weight;
-            *running = word_mass;
-        }
-        let prior_mass = smoothing[smoothing.len() - 1];
-        let total = word_mass + beta * (self.document_mass + prior_mass);
-        let target = uniform * total;
-        if target < word_mass {
-            return (topics[first_above(&self.running[..topics.len()], target)], total);
-        }
-        let mut target = (target - word_mass) / beta;
-        if target >= prior_mass {
-            target -= prior_mass;
-            for &topic in &self.listed {
-                target -= f64::from(self.state[topic as usize].count) * inverses[topic as usize];
-                if target < 0.0 {
-                    return (topic, total);
-                }
+            None if self.is_exact(words.len()) => {
+                exact::expected_counts(self, words, shares, |probability| {
+                    held_out.iter_mut().for_each(|held_out| held_out.push(probability));
+                })
             }
+            None => fixed_point::expected_counts(self, words, most_sweeps, shares),
         }
-        (first_above(smoothing, target) as u16, total)
-    }
-}
-
-/// The position of the first running sum above `target`, or the last if rounding has put `target` past the
-/// end.
-fn first_above(running: &[f64], target: f64) -> usize {
-    running[..running.len() - 1].partition_point(|&sum| sum <= target)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::topics::TopicCounts;
-
-    #[test]
-    fn the_average_mixture_is_the_exact_posterior_mean() {
-        let dense = [[5.0, 0.0, 1.0], [0.0, 2.0, 0.0], [0.0, 0.0, 0.0]];
-        let (alpha, beta) = ([0.2, 0.5, 0.9], 0.4);
-        let counts = TopicCounts { starts: vec![0, 2, 3, 3], topics: vec![0, 2, 1], counts: vec![5, 1, 2] };
-        let model = TopicModel::new(alpha.to_vec(), beta, counts).unwrap();
-        let words = [0, 1, 2, 0];
-
-        let (mut exact, mut evidence) = ([0.0; 3], 0.0);
-        for state in 0..81usize {
-            let (mut seen, mut weight) = ([0.0; 3], 1.0);
-            for (token, &word) in words.iter().enumerate() {
-                let k = state / 3usize.pow(token as u32) % 3;
-                let total = dense[0][k] + dense[1][k] + 3.0 * beta;
-                weight *= (seen[k] + alpha[k]) * (dense[word as usize][k] + beta) / total;
-                seen[k] += 1.0;
-            }
-            evidence += weight;
-            (0..3).for_each(|k| exact[k] += weight * (seen[k] + alpha[k]) / 5.6);
-        }
-
-        let mut mixture = [0.0; 3];
-        let sweeps = Sweeps { iterations: 200_000, burn_in: 10, seed: 0 };
-        Inference::new(&model).run(&words, sweeps, &mut mixture, |_, _, _| {});
-        for (share, exact) in mixture.iter().zip(exact) {
-            assert!((share - exact / evidence).abs() < 0.003, "{mixture:?}");
-        }
+        let total = shares.iter().sum::<f64>() + self.alpha_sum;
+        shares.iter_mut().zip(&self.alpha).for_each(|(share, alpha)| *share = (*share + alpha) / total);
     }
 }

@@ -1,39 +1,23 @@
 //! A trained topic model: sparse word-topic counts and the priors.
 
+use super::counts::TopicCounts;
+use super::mixture::MixtureWeights;
 use crate::support::bytes::Reader;
 use crate::support::error::{Result, check_file};
 
-/// Compressed sparse rows of counts by topic. Topics rise within a row, and no count is 0.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TopicCounts {
-    pub starts: Vec<u32>,
-    pub topics: Vec<u16>,
-    pub counts: Vec<u32>,
-}
-
-impl TopicCounts {
-    pub fn rows(&self) -> usize {
-        self.starts.len().saturating_sub(1)
-    }
-
-    pub fn row(&self, row: usize) -> (&[u16], &[u32]) {
-        let range = self.starts[row] as usize..self.starts[row + 1] as usize;
-        (&self.topics[range.clone()], &self.counts[range])
-    }
-}
-
 pub struct TopicModel {
     pub(super) alpha: Vec<f64>,
+    pub(super) alpha_sum: f64,
     pub(super) beta: f64,
     pub(super) words: TopicCounts,
     /// `1 / (n_k + V * beta)`.
     pub(super) inverses: Vec<f64>,
-    /// The running sum of `alpha_k * inverse_k`.
-    pub(super) smoothing: Vec<f64>,
+    /// Present if a document has one topic. Otherwise the model is LDA.
+    pub(super) mixture: Option<MixtureWeights>,
 }
 
 impl TopicModel {
-    pub fn new(alpha: Vec<f64>, beta: f64, words: TopicCounts) -> Result<Self> {
+    pub fn new(alpha: Vec<f64>, beta: f64, words: TopicCounts, is_mixture: bool) -> Result<Self> {
         let is_prior = |prior: &f64| (1e-12..=1e12).contains(prior);
         check_file(
             (1..=1 << 16).contains(&alpha.len()) && alpha.iter().all(is_prior) && is_prior(&beta),
@@ -59,14 +43,9 @@ impl TopicModel {
                 least = topic + 1;
             }
         }
-        let mut smoothing = alpha.clone();
-        let mut sum = 0.0;
-        for (inverse, running) in inverses.iter_mut().zip(&mut smoothing) {
-            *inverse = 1.0 / *inverse;
-            sum += *running * *inverse;
-            *running = sum;
-        }
-        Ok(Self { alpha, beta, words, inverses, smoothing })
+        inverses.iter_mut().for_each(|inverse| *inverse = 1.0 / *inverse);
+        let mixture = is_mixture.then(|| MixtureWeights::new(&words, &alpha, beta, &inverses));
+        Ok(Self { alpha_sum: alpha.iter().sum(), alpha, beta, words, inverses, mixture })
     }
 
     /// Reads the section that `js/model/topics/section.ts` writes.
@@ -74,8 +53,8 @@ impl TopicModel {
         let mut reader = Reader(bytes);
         let (beta, alpha) = (reader.value()?, reader.array()?);
         let (starts, counts, topics) = (reader.array()?, reader.array()?, reader.array()?);
-        check_file(reader.0.is_empty(), "its topics section is too long")?;
-        Self::new(alpha, beta, TopicCounts { starts, topics, counts })
+        check_file(matches!(reader.0, [] | [1]), "its topics section is too long")?;
+        Self::new(alpha, beta, TopicCounts { starts, topics, counts }, !reader.0.is_empty())
     }
 
     pub fn topics(&self) -> usize {
@@ -84,5 +63,19 @@ impl TopicModel {
 
     pub fn words(&self) -> usize {
         self.words.rows()
+    }
+
+    /// Fills `probabilities` with that of `word` in each topic.
+    pub(super) fn word_probabilities(&self, word: u32, probabilities: &mut [f64]) {
+        probabilities.fill(self.beta);
+        let (topics, counts) = self.words.row(word as usize);
+        topics
+            .iter()
+            .zip(counts)
+            .for_each(|(&topic, &count)| probabilities[topic as usize] += f64::from(count));
+        probabilities
+            .iter_mut()
+            .zip(&self.inverses)
+            .for_each(|(probability, inverse)| *probability *= inverse);
     }
 }

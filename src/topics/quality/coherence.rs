@@ -51,7 +51,7 @@ fn count_cooccurrences(corpus: &Corpus, top_words: &[Vec<u32>]) -> Vec<Cooccurre
 
 /// For each topic, the mean NPMI over pairs of its first ten `top_words`; 0 where there is no pair.
 pub fn coherence(corpus: &Corpus, top_words: &[Vec<u32>]) -> Vec<f64> {
-    let documents = corpus.documents() as f64;
+    let documents = corpus.filled_documents().count() as f64;
     let of_topic = |(together, words): (Cooccurrences, &Vec<u32>)| {
         let share = |i: usize, j: usize| f64::from(together[pair(i, j)]) / documents;
         let (mut sum, mut pairs) = (0.0, 0.0);

@@ -24,17 +24,23 @@ fn log_rising(histogram: &[CountFrequency], priors: &[f64]) -> f64 {
     histogram.iter().map(|entry| f64::from(entry.times) * term(entry)).sum()
 }
 
+/// log p(topics) under LDA, from the histograms of the documents' lengths and counts.
+pub fn of_lda_topics(priors: &Priors, lengths: &[CountFrequency], documents: &[CountFrequency]) -> f64 {
+    log_rising(documents, &priors.alpha) - log_rising(lengths, &[priors.alpha_sum()])
+}
+
+/// log p(topics) under a mixture whose topics have `sizes` documents, with a uniform prior on their shares.
+pub fn of_mixture_topics(sizes: &[u32]) -> f64 {
+    let (documents, topics) = (f64::from(sizes.iter().sum::<u32>()), sizes.len() as f64);
+    let orders: f64 = sizes.iter().map(|&size| lgamma(f64::from(size + 1))).sum();
+    orders + lgamma(topics) - lgamma(documents + topics)
+}
+
 impl Likelihood {
-    pub fn new(
-        priors: &Priors,
-        lengths: &[CountFrequency],
-        documents: &[CountFrequency],
-        words: &[CountFrequency],
-        totals: &[u32],
-    ) -> Self {
+    pub fn new(document: f64, priors: &Priors, words: &[CountFrequency], totals: &[u32]) -> Self {
         let empty_topic = lgamma(priors.beta_sum);
         Self {
-            document: log_rising(documents, &priors.alpha) - log_rising(lengths, &[priors.alpha_sum()]),
+            document,
             word: log_rising(words, &[priors.beta]),
             normaliser: totals.iter().map(|&n| empty_topic - lgamma(f64::from(n) + priors.beta_sum)).sum(),
         }

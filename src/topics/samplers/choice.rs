@@ -2,9 +2,11 @@
 
 use super::gibbs::{BlockGibbs, DenseKernel, PlainGibbs, SparseKernel};
 use super::lightlda::LightLda;
+use super::mixture::MixtureSampler;
 use super::sampler::{Axis, Sampler};
 use crate::support::error::{Code, Error, Result};
 use crate::topics::corpus::Corpus;
+use crate::topics::seeds::Seeds;
 
 /// The `sampler` option, as the user gave it.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
@@ -15,6 +17,7 @@ pub enum SamplerOption {
     Dense,
     Sparse,
     LightLda,
+    Mixture,
 }
 
 /// The sampler that runs.
@@ -24,6 +27,7 @@ pub enum SamplerKind {
     Dense,
     Sparse { outer: Axis },
     LightLda,
+    Mixture,
 }
 
 /// While a sweep computes at most this many topic weights, the plain sampler takes about a millisecond.
@@ -61,6 +65,7 @@ impl SamplerKind {
             && tokens >= DENSE_TOKENS_A_TOPIC * topics
             && rows * topics * 4.0 <= f64::max(64e6, DENSE_BYTES_A_TOKEN * tokens);
         Ok(match option {
+            SamplerOption::Mixture => Self::Mixture,
             SamplerOption::LightLda => Self::LightLda,
             SamplerOption::Sparse => Self::Sparse { outer },
             SamplerOption::Dense if fits_floats => Self::Dense,
@@ -81,6 +86,7 @@ impl SamplerKind {
             Self::Dense => "dense",
             Self::Sparse { .. } => "sparse",
             Self::LightLda => "lightlda",
+            Self::Mixture => "mixture",
         }
     }
 
@@ -95,17 +101,19 @@ impl SamplerKind {
             Self::Plain | Self::Dense => 14.0 * tokens + 4.0 * rows * (topics + 3) as f64,
             Self::Sparse { .. } => 14.0 * tokens + 8.0 * (in_documents + in_words) + 32.0 * rows,
             Self::LightLda => 10.0 * tokens + 32.0 * in_words,
+            Self::Mixture => 2.0 * tokens + 28.0 * in_words,
         };
         own + 24.0 * rows + 6.0 * (in_documents + in_words)
     }
 
-    pub fn build(
+    pub fn build<'a>(
         self,
-        corpus: &Corpus,
+        corpus: &'a Corpus,
+        seeds: &'a Seeds,
         start: Vec<u16>,
         topics: usize,
         mh_steps: u32,
-    ) -> Box<dyn Sampler + '_> {
+    ) -> Box<dyn Sampler + 'a> {
         // More blocks feed more threads, and cost more barriers and more loads of a sparse row.
         let blocks = |cell_tokens: usize| 1 << (corpus.tokens() / cell_tokens).isqrt().clamp(8, 64).ilog2();
         match self {
@@ -117,6 +125,7 @@ impl SamplerKind {
                 Box::new(BlockGibbs::new(SparseKernel::new(outer), corpus, &start, topics, blocks(6000)))
             }
             Self::LightLda => Box::new(LightLda::new(corpus, start, topics, mh_steps)),
+            Self::Mixture => Box::new(MixtureSampler::new(corpus, seeds, &start, topics)),
         }
     }
 }

@@ -5,5 +5,6 @@ pub(super) mod choice;
 mod counts;
 mod gibbs;
 mod lightlda;
+mod mixture;
 mod partition;
 pub(super) mod sampler;

@@ -18,6 +18,11 @@ pub trait Sampler: Send + Sync {
 
     fn step(&mut self, priors: &Priors, seed: u64, sweep: u32, step: usize);
 
+    /// Whether more sweeps would change next to nothing. One that draws at random never is.
+    fn is_settled(&self) -> bool {
+        false
+    }
+
     /// How many tokens each topic has. This and `visit` are up to date only between sweeps.
     fn totals(&self) -> &[u32];
 

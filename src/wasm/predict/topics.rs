@@ -2,7 +2,7 @@
 
 use super::mailbox::{Header, items, json, numbers, respond};
 use super::models::{Model, keep, with_topics};
-use crate::model::topics::{Inference, Sweeps, TopicModel};
+use crate::model::topics::TopicModel;
 use crate::support::error::check_file;
 use serde::Serialize;
 
@@ -21,14 +21,13 @@ extern "C" fn open_topics(words: usize) -> *const Header {
     })
 }
 
-/// Takes a document's word ids. Replies with its mixture.
+/// Takes a document's word ids, sorted. Replies with its mixture.
 #[unsafe(no_mangle)]
-extern "C" fn infer_document(handle: usize, iterations: u32, burn_in: u32, seed: f64) -> *const Header {
+extern "C" fn infer_document(handle: usize, iterations: u32) -> *const Header {
     respond(|inputs| {
         with_topics(handle, |model| {
             let mut mixture = vec![0.0; model.topics()];
-            let sweeps = Sweeps { iterations, burn_in, seed: seed as u64 };
-            Inference::new(model).run(&items(&inputs[0]), sweeps, &mut mixture, |_, _, _| {});
+            model.infer(&items(&inputs[0]), iterations, &mut mixture);
             Ok(numbers(&mixture))
         })
     })

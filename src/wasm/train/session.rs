@@ -33,7 +33,7 @@ pub struct Workspace {
     pub validation: Option<Dataset>,
     /// From `openPredictor`, for `predictBlock`.
     pub predictor: Option<TablePredictor>,
-    /// From `trainTopics`, for `topicCoherence`.
+    /// From `loadCorpus`, for `chooseTopics`, `trainTopics` and `topicCoherence`.
     pub corpus: Option<Corpus>,
 }
 

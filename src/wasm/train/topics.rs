@@ -4,7 +4,7 @@ use super::session::{Session, left_earlier};
 use crate::exec::memory;
 use crate::model::topics::{Sweeps, TopicCounts, TopicModel};
 use crate::support::error::Result;
-use crate::topics::{self, Corpus, Inferred, LdaOptions, Record, TrainedLda, WarmStart};
+use crate::topics::{self, Corpus, Inferred, Record, Seeds, TopicOptions, Trained, WarmStart};
 use crate::wasm::protocol::{TypedArray, decode};
 use js_sys::Uint32Array;
 use serde::{Deserialize, Serialize};
@@ -31,9 +31,20 @@ impl CorpusRequest {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct TrainTopics {
-    corpus: CorpusRequest,
-    options: LdaOptions,
+    options: TopicOptions,
+    seeds: SeedsRequest,
     warm_start: Option<WarmStartRequest>,
+}
+
+#[derive(Deserialize)]
+struct ChooseTopics {
+    least: usize,
+}
+
+#[derive(Deserialize)]
+struct SeedsRequest {
+    tokens: TypedArray<u32>,
+    topics: TypedArray<u16>,
 }
 
 #[derive(Deserialize)]
@@ -59,8 +70,8 @@ struct TrainedTopics {
     finished_early: bool,
 }
 
-impl From<TrainedLda> for TrainedTopics {
-    fn from(TrainedLda { words, documents, alpha, history, kernel, finished_early }: TrainedLda) -> Self {
+impl From<Trained> for TrainedTopics {
+    fn from(Trained { words, documents, alpha, history, kernel, finished_early }: Trained) -> Self {
         Self { words: words.into(), documents: documents.into(), alpha, history, kernel, finished_early }
     }
 }
@@ -103,14 +114,32 @@ struct InferredTopics {
 
 #[wasm_bindgen]
 impl Session {
+    #[wasm_bindgen(js_name = loadCorpus)]
+    pub fn load_corpus(&mut self, request: JsValue) -> Result<()> {
+        let corpus = decode::<CorpusRequest>(request)?.into_corpus()?;
+        self.step("preparing", move |workspace| {
+            workspace.corpus = Some(corpus);
+            Ok(())
+        })
+    }
+
+    #[wasm_bindgen(js_name = chooseTopics)]
+    pub fn choose_topics(&mut self, request: JsValue) -> Result<()> {
+        let ChooseTopics { least } = decode(request)?;
+        self.start(|job, workspace| async move {
+            let candidates = topics::candidates(&job, left_earlier(workspace.corpus.as_ref()), least).await;
+            Ok((workspace, candidates))
+        })
+    }
+
     #[wasm_bindgen(js_name = trainTopics)]
     pub fn train_topics(&mut self, request: JsValue) -> Result<()> {
-        let TrainTopics { corpus, options, warm_start } = decode(request)?;
-        let corpus = corpus.into_corpus()?;
+        let TrainTopics { options, seeds, warm_start } = decode(request)?;
         let warm_start = warm_start.map(WarmStartRequest::into_warm_start).transpose()?;
         self.start(|job, mut workspace| async move {
-            let trained = topics::train(&job, &corpus, options, warm_start).await?;
-            workspace.corpus = Some(corpus);
+            let corpus = left_earlier(workspace.corpus.as_mut());
+            let seeds = Seeds::new(corpus, seeds.tokens.0, seeds.topics.0);
+            let trained = topics::train(&job, corpus, &seeds, options, warm_start).await?;
             Ok((workspace, TrainedTopics::from(trained)))
         })
     }

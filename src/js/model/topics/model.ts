@@ -3,15 +3,16 @@ import { checkOptions, isListOf, isRecord } from "../../core/options.js";
 import type { Report } from "../../core/types.js";
 import { checkTokenizer } from "../../text/read/spec.js";
 import type { TokenizerSpec } from "../../text/read/words.js";
-import { checkFile, type ModelFile, modelMembers } from "../file.js";
+import { checkFile, type ModelFile, modelMembers, SAVE_OPTIONS } from "../file.js";
 import { ask, askForBytes, resident } from "../predictor.js";
 import { columnReader, compareCodePoints, rowTotal, toCsr } from "./counts.js";
-import { INFER_OPTIONS, resolveSweeps, TOP_WORDS_OPTIONS } from "./options.js";
+import { checkNameCount, checkSavedNames, resolveNames, type TopicNames } from "./names.js";
+import { INFER_OPTIONS, resolveSweeps, TOP_WORDS_OPTIONS, TOPIC_SAVE_OPTIONS } from "./options.js";
 import { type DocumentReader, documentReader } from "./reader.js";
 import { unpackTopics } from "./section.js";
 import type { TopicModel, TopicTraining } from "./types.js";
 
-export interface TopicHead {
+export interface TopicHead extends TopicNames {
   vocabulary: string[];
   tokenizer: TokenizerSpec;
 }
@@ -19,7 +20,11 @@ export interface TopicHead {
 export interface TopicParts extends TopicHead {
   section: Uint8Array;
   reader: DocumentReader;
+  isMixture: boolean;
 }
+
+/** Gives the mixture of a document's word ids, which it sorts in place. */
+export type InferIds = (words: Uint32Array, iterations?: number) => Float64Array;
 
 const partsOf = new WeakMap<object, TopicParts>();
 
@@ -28,8 +33,7 @@ export const topicModelParts = (model: unknown): TopicParts | undefined => parts
 
 export function requireTopicModel(owner: string, model: unknown): TopicParts {
   const parts = topicModelParts(model);
-  if (!parts)
-    throw new CoppiceError("INVALID_MODEL", `${owner} takes a topic model first, not ${show(model)}.`);
+  if (!parts) throw new CoppiceError("INVALID_MODEL", `${owner} takes a topic model, not ${show(model)}.`);
   return parts;
 }
 
@@ -42,18 +46,24 @@ function checkHead(head: unknown): TopicHead {
 /** `loadPredictor` must have finished. Only a model that was just trained has `fresh`. */
 export function openTopicModel(
   file: ModelFile,
-  fresh?: { report: Report; training: TopicTraining },
+  fresh?: { report: Report; training: (infer: InferIds) => TopicTraining },
 ): TopicModel {
-  const { vocabulary, tokenizer } = checkHead(file.head);
+  const head = checkHead(file.head);
+  const { vocabulary, tokenizer } = head;
   const decoded = resident(file.body.length, () => ask("open_topics", [vocabulary.length], [file.body]));
   // The engine checks the section as it decodes it, which must happen before `unpackTopics`.
   decoded();
   const section = unpackTopics(file.body);
-  const { alpha, beta, topics: topicOf, counts } = section;
+  const { alpha, beta, topics: topicOf, counts, isMixture = false } = section;
   const topics = alpha.length;
+  checkSavedNames(head, topics);
   const wordsOf = columnReader(section, topics);
   const reader = documentReader(tokenizer, vocabulary);
   const members = modelMembers(file, fresh?.report);
+  let names: string[] | undefined;
+  // The ids are sorted, so that the same words give the same mixture as text, tokens or counts.
+  const inferIds: InferIds = (words, iterations = resolveSweeps({}).iterations) =>
+    new Float64Array(askForBytes("infer_document", [decoded().handle, iterations], [words.sort()]));
 
   const model: TopicModel = {
     kind: "topics",
@@ -62,7 +72,26 @@ export function openTopicModel(
     alpha,
     beta,
     ...members,
-    ...(fresh && { training: fresh.training }),
+    ...(fresh && { training: fresh.training(inferIds) }),
+
+    // Without labels in the file, this needs the top words, which a large model should not pay for on loading.
+    get names() {
+      const describe = (topic: number): string =>
+        model
+          .topWords(topic, { count: 3 })
+          .map(({ word }) => word)
+          .join(", ");
+      names ??= resolveNames(head, topics, describe);
+      return names;
+    },
+
+    save(options) {
+      checkOptions("save", options, { ...SAVE_OPTIONS, ...TOPIC_SAVE_OPTIONS });
+      const { names, ...others } = options ?? {};
+      if (!names) return members.save(others);
+      checkNameCount(names, topics);
+      return modelMembers({ ...file, head: { ...head, names } }).save(others);
+    },
 
     topWords(topic, options = {}) {
       checkOptions("topWords", options, TOP_WORDS_OPTIONS);
@@ -90,13 +119,7 @@ export function openTopicModel(
 
     infer(doc, options = {}) {
       checkOptions("infer", options, INFER_OPTIONS);
-      const { iterations, burnIn } = resolveSweeps(options);
-      const { seed = INFER_OPTIONS.seed.default } = options;
-      // The ids are sorted, so that the same words give the same mixture as text, tokens or counts.
-      const words = Uint32Array.from(reader.read(doc)).sort();
-      const { handle } = decoded();
-      const mixture = askForBytes("infer_document", [handle, iterations, burnIn, seed], [words]);
-      return Array.from(new Float64Array(mixture));
+      return Array.from(inferIds(Uint32Array.from(reader.read(doc)), resolveSweeps(options).iterations));
     },
 
     knownWords: (doc) => reader.read(doc).map((id) => vocabulary[id]),
@@ -116,6 +139,6 @@ export function openTopicModel(
       bytes: members.save().length,
     }),
   };
-  partsOf.set(model, { vocabulary, tokenizer, section: file.body, reader });
+  partsOf.set(model, { ...head, section: file.body, reader, isMixture });
   return model;
 }

@@ -1,6 +1,22 @@
 import { CoppiceError } from "../../core/errors.js";
 import { MAX_TOPIC_ITERATIONS } from "../../core/limits.js";
-import { integer, numberWhere, type OptionsOf, option } from "../../core/options.js";
+import { integer, isListOf, numberWhere, type OptionsOf, option, rule } from "../../core/options.js";
+import type { SAVE_OPTIONS } from "../file.js";
+
+export const STRINGS = rule<readonly string[]>(
+  "an array of strings",
+  (list) => Array.isArray(list) && isListOf([...list], "string"),
+);
+
+export const TOPIC_SAVE_OPTIONS = {
+  /**
+   * A name for each topic, which the loaded model has as `names`. An empty one leaves the topic its label.
+   * @default the names that the model has
+   */
+  names: option(STRINGS),
+};
+
+export type TopicSaveOptions = OptionsOf<typeof SAVE_OPTIONS & typeof TOPIC_SAVE_OPTIONS>;
 
 export const TOP_WORDS_OPTIONS = {
   /** The most words to list. */
@@ -16,16 +32,16 @@ export type TopWordsOptions = OptionsOf<typeof TOP_WORDS_OPTIONS>;
 
 export const INFER_OPTIONS = {
   /**
-   * Sweeps over the document.
+   * The most sweeps over a long document under LDA. Other mixtures are exact.
    * @default 60, or 40 more than a `burnIn` that is given
    */
   iterations: option(integer(1, MAX_TOPIC_ITERATIONS)),
   /**
-   * The first sweeps, which are left out of the average.
+   * The first sweeps, which `inferTopics` leaves out of a sampled perplexity.
    * @default a third of `iterations`
    */
   burnIn: option(integer(0, MAX_TOPIC_ITERATIONS - 1)),
-  /** Where random choices start. */
+  /** No mixture depends on it. It is accepted so that `infer` and `inferTopics` can share their options. */
   seed: option(integer(0, Number.MAX_SAFE_INTEGER), { default: 0 }),
 };
 

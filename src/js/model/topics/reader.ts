@@ -27,6 +27,8 @@ export interface DocumentReader {
   joinPhrases(tokens: readonly string[]): readonly string[];
   /** The ids of the known words, in order. */
   read(doc: unknown, row?: number): number[];
+  /** The id of a word or phrase that is one token, or else the ids of it read as text. */
+  readTerm(term: string): number[];
 }
 
 export function documentReader(spec: TokenizerSpec, vocabulary: readonly string[]): DocumentReader {
@@ -78,5 +80,10 @@ export function documentReader(spec: TokenizerSpec, vocabulary: readonly string[
     return ids;
   }
 
-  return { idOf, joinPhrases, read };
+  function readTerm(term: string): number[] {
+    const id = idOf(term);
+    return id === undefined ? read(term) : [id];
+  }
+
+  return { idOf, joinPhrases, read, readTerm };
 }

@@ -1,6 +1,6 @@
 import type { Csr } from "../../core/types.js";
 import type { Model } from "../file.js";
-import type { InferOptions, TopWordsOptions } from "./options.js";
+import type { InferOptions, TopicSaveOptions, TopWordsOptions } from "./options.js";
 
 /** Text is tokenised; an array is taken as the tokens. */
 export type Doc = string | readonly string[] | null | undefined;
@@ -27,6 +27,8 @@ export interface TopicTraining {
 export interface TopicModel extends Model {
   readonly kind: "topics";
   readonly topics: number;
+  /** For each topic, its seeds' name, the name that was saved, or a short label from the corpus. */
+  readonly names: string[];
   readonly vocabulary: string[];
   readonly alpha: number[];
   readonly beta: number;
@@ -42,6 +44,7 @@ export interface TopicModel extends Model {
   wordTopicCounts(): Csr;
   /** `bytes` is the size of `save()`. */
   stats(): { words: number; tokens: number; nonZero: number; bytes: number };
+  save(options?: TopicSaveOptions): Uint8Array<ArrayBuffer>;
   /** On freshly trained models only. */
   readonly training?: TopicTraining;
 }

@@ -10,20 +10,25 @@ interface CorpusRequest {
 }
 
 export interface TopicOperations {
+  /** Keeps the corpus for `chooseTopics`, `trainTopics` and `topicCoherence`. */
+  loadCorpus: { request: CorpusRequest; reply: undefined };
+  /** Scores counts of topics from `least` up. There is at least one, and the highest score is the best. */
+  chooseTopics: { request: { least: number }; reply: { topics: number; score: number }[] };
   trainTopics: {
     request: {
-      corpus: CorpusRequest;
       options: {
         /** One for each topic: fixed, or where learning starts. */
         alpha: number[];
         learnAlpha: boolean;
         beta: number;
         iterations?: number;
-        sampler: "auto" | "gibbs" | "lightlda" | "dense" | "sparse";
+        sampler: "auto" | "mixture" | "gibbs" | "lightlda" | "dense" | "sparse";
         mhSteps: number;
         likelihoodInterval: number;
         seed: number;
       };
+      /** Token `tokens[i]` of the corpus seeds `topics[i]`. The tokens rise. */
+      seeds: { tokens: Uint32Array; topics: Uint16Array };
       /** The topics section of a model to start from, and its id for each word of the corpus. */
       warmStart?: { section: Uint8Array; ids: Uint32Array };
     };
@@ -36,11 +41,11 @@ export interface TopicOperations {
         likelihood: { document: number; word: number; normaliser: number };
         tokensPerSecond: number;
       }[];
-      kernel: "plain" | "dense" | "sparse" | "lightlda";
+      kernel: "plain" | "dense" | "sparse" | "lightlda" | "mixture";
       finishedEarly: boolean;
     };
   };
-  /** The coherence of each topic's words on the corpus of `trainTopics`. */
+  /** The coherence of each topic's words. */
   topicCoherence: { request: { topWords: number[][] }; reply: number[] };
   inferTopics: {
     request: { corpus: CorpusRequest; section: Uint8Array; iterations: number; burnIn: number; seed: number };

@@ -57,6 +57,9 @@ impl Sampler for PlainGibbs<'_> {
         let mut random = rng::stream(seed, Purpose::TopicSweep, sweep.into(), 0);
         let mut running = vec![0.0; topics];
         for (token, (document, word)) in tokens(self.corpus).enumerate() {
+            if self.corpus.is_pinned(token) {
+                continue;
+            }
             self.change(document, word, self.assignments[token], -1);
             let (in_document, in_word) = (&self.documents[document * topics..], &self.words[word * topics..]);
             let mut total = 0.0;

@@ -110,7 +110,7 @@ impl<K: GibbsKernel> BlockGibbs<K> {
         });
         let words = exec::map(by_word.members.iter().enumerate(), |(block, ids)| {
             let mut rows = empty_rows(ids, frequencies);
-            let tokens = documents.iter().flat_map(|documents| documents.tokens.cell(block));
+            let tokens = documents.iter().flat_map(|documents| documents.tokens.of_block(block));
             tokens.for_each(|token| rows.add(token.word, token.topic));
             rows
         });
@@ -179,7 +179,7 @@ impl<K: GibbsKernel> Sampler for BlockGibbs<K> {
         for (block, documents) in self.documents.iter().zip(&self.document_ids) {
             for (cell, words) in self.word_ids.iter().enumerate() {
                 let name = |t: &Token| (documents[t.document as usize], words[t.word as usize], t.topic);
-                all.extend(block.tokens.cell(cell).iter().map(name));
+                all.extend(block.tokens.of_block(cell).map(name));
             }
         }
         all

@@ -14,7 +14,8 @@ pub struct Token {
 
 pub struct BlockTokens {
     tokens: Vec<Token>,
-    /// Where each cell starts in `tokens`, followed by where the last one ends.
+    /// Where each cell starts in `tokens`, followed by where the last one ends. After a cell for each block of
+    /// words come as many for the pinned tokens, which are counted but never sampled.
     cells: Vec<usize>,
 }
 
@@ -33,14 +34,21 @@ impl BlockTokens {
             let buckets = if order == Axis::Words { members.len() } else { 1 };
             first_buckets.push(first_buckets[first_buckets.len() - 1] + buckets);
         }
-        let bucket = |location: BlockRow| {
+        for _ in &words.members {
+            first_buckets.push(first_buckets[first_buckets.len() - 1] + 1);
+        }
+        let bucket = |token: usize, location: BlockRow| {
+            if corpus.is_pinned(token) {
+                return first_buckets[words.members.len() + location.block as usize];
+            }
             first_buckets[location.block as usize]
                 + if order == Axis::Words { location.row as usize } else { 0 }
         };
-        let mut next = vec![0; first_buckets[words.members.len()] + 1];
+        let mut next = vec![0; first_buckets[2 * words.members.len()] + 1];
         for &document in documents {
-            for &word in corpus.document(document as usize) {
-                next[bucket(words.locations[word as usize]) + 1] += 1;
+            let document = document as usize;
+            for (token, &word) in corpus.span(document..document + 1).zip(corpus.document(document)) {
+                next[bucket(token, words.locations[word as usize]) + 1] += 1;
             }
         }
         for at in 1..next.len() {
@@ -50,11 +58,10 @@ impl BlockTokens {
         let mut tokens = vec![Token::default(); next[next.len() - 1]];
         for (row, &document) in (0..).zip(documents) {
             let document = document as usize;
-            let topics = &assignments[corpus.span(document..document + 1)];
-            for (&word, &topic) in corpus.document(document).iter().zip(topics) {
+            for (token, &word) in corpus.span(document..document + 1).zip(corpus.document(document)) {
                 let location = words.locations[word as usize];
-                let at = &mut next[bucket(location)];
-                tokens[*at] = Token { document: row, word: location.row, topic };
+                let at = &mut next[bucket(token, location)];
+                tokens[*at] = Token { document: row, word: location.row, topic: assignments[token] };
                 *at += 1;
             }
         }
@@ -65,10 +72,13 @@ impl BlockTokens {
         &self.tokens
     }
 
-    pub fn cell(&self, word_block: usize) -> &[Token] {
-        &self.tokens[self.cells[word_block]..self.cells[word_block + 1]]
+    /// The tokens of a block of words, the pinned ones included.
+    pub fn of_block(&self, word_block: usize) -> impl Iterator<Item = &Token> {
+        let cell = |cell: usize| &self.tokens[self.cells[cell]..self.cells[cell + 1]];
+        cell(word_block).iter().chain(cell(self.cells.len() / 2 + word_block))
     }
 
+    /// The tokens of a block of words that are sampled.
     pub fn cell_mut(&mut self, word_block: usize) -> &mut [Token] {
         &mut self.tokens[self.cells[word_block]..self.cells[word_block + 1]]
     }

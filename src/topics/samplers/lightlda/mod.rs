@@ -71,10 +71,14 @@ impl<'a> LightLda<'a> {
             let mut random = rng::stream(seed, Purpose::TopicSweep, sweep.into(), index as u64);
             let mut counts = private_buffer(0u32, totals.len());
             chunk.moves.iter_mut().for_each(Vec::clear);
-            for tokens in chunk.documents.clone().map(|document| corpus.document(document)) {
+            for document in chunk.documents.clone() {
+                let (tokens, first) = (corpus.document(document), corpus.span(document..document + 1).start);
                 let topics = rest.split_off_mut(..tokens.len()).expect("a topic for each token");
                 topics.iter().for_each(|&topic| counts[topic as usize] += 1);
                 for (position, &word) in tokens.iter().enumerate() {
+                    if corpus.is_pinned(first + position) {
+                        continue;
+                    }
                     let (location, from) = (words.locations[word as usize], topics[position]);
                     counts[from as usize] -= 1;
                     let word = shards[location.block as usize].word(location.row);
