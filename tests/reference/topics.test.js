@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { trainTopics } from "coppice";
 import { readLdaC, readUci } from "coppice/interop";
+import { mainTopics, nmi } from "../support/corpora.js";
+import { LABELLED_TEXTS, readLabelled } from "../support/labelled-texts.js";
 import {
   needsReference,
   readJson,
@@ -47,11 +49,12 @@ describe("topics on the reference corpora", needsReference, () => {
     ["ap", 100, "tomotopy"],
     ["20ng", 20, "tomotopy"],
   ]) {
-    test(`${corpus} at ${topics} topics has ${library}'s likelihood after 200 sweeps`, async (t) => {
+    test(`${corpus} at ${topics} topics reaches ${library}'s likelihood after 200 sweeps`, async (t) => {
       const model = await trainTopics(readTokens(corpus), { topics, iterations: 200, ...FIXED });
       const [ours, theirs] = [perTokenAt(model, 200), peerLikelihood(corpus, topics, library)];
       t.diagnostic(`${ours} against ${theirs}`);
-      assert.ok(Math.abs(ours - theirs) <= 0.03);
+      // The spectral start is worth a few hundredths; far more would mean that the two measure different things.
+      assert.ok(ours >= theirs - 0.03 && ours <= theirs + 0.1);
     });
   }
 
@@ -75,13 +78,16 @@ describe("topics on the reference corpora", needsReference, () => {
   }
 
   for (const [corpus, least] of [
-    ["ap", 0.18],
-    ["20ng", 0.25],
+    ["ap", 0.21],
+    ["20ng", 0.26],
   ]) {
     test(`the defaults give 20 topics of ${corpus} a mean NPMI of ${least}`, async (t) => {
       const { training, report } = await trainTopics(readTokens(corpus), { topics: 20 });
       t.diagnostic(`${mean(training.coherence)} after ${report.options.iterations} sweeps`);
       assert.ok(mean(training.coherence) >= least);
+      if (corpus !== "20ng") return;
+      const agreement = nmi(mainTopics({ training, topics: 20 }), readLines("text/20ng.labels.txt.gz"));
+      assert.ok(agreement >= 0.57, `NMI ${agreement}`);
     });
   }
 
@@ -108,4 +114,43 @@ describe("topics on the reference corpora", needsReference, () => {
       assert.ok(lists.some((list) => together.every((word) => list.includes(word))));
     });
   }
+});
+
+describe("topics on labelled everyday texts", needsReference, () => {
+  test("the defaults agree with the labels better than NMF and k-means, and with another seed", async (t) => {
+    const [scores, agreements] = [[], []];
+    for (const name of LABELLED_TEXTS) {
+      const { texts, labels, topics } = readLabelled(name);
+      const found = [];
+      for (const seed of [0, 1]) found.push(mainTopics(await trainTopics(texts, { topics, seed })));
+      const peers = readJson("everyday/reference.json").texts[name];
+      scores.push(nmi(found[0], labels));
+      agreements.push(nmi(found[0], found[1]));
+      t.diagnostic(`${name}: NMI ${scores.at(-1)}, agreement ${agreements.at(-1)}`);
+      assert.ok(scores.at(-1) >= Math.max(peers["nmf nmi"], peers["kmeans nmi"]) - 0.02, name);
+    }
+    assert.ok(mean(scores) >= 0.66 && mean(agreements) >= 0.85);
+  });
+
+  test("auto is within a factor of two of the labels on three corpora of four", async (t) => {
+    const ratios = [];
+    for (const { texts, topics } of LABELLED_TEXTS.map(readLabelled)) {
+      ratios.push((await trainTopics(texts, { topics: "auto", iterations: 1 })).topics / topics);
+    }
+    t.diagnostic(ratios.join(", "));
+    assert.ok(ratios.filter((ratio) => ratio >= 0.5 && ratio <= 2).length >= 3);
+  });
+
+  test("ten seeded topics of the titles each hold mostly their tag", async () => {
+    const { texts, labels } = readLabelled("titles");
+    // The tags are named c1 to c20, and these are the first ten.
+    const words =
+      "wordpress blog,oracle plsql,svn subversion,apache htaccess,excel vba,matlab matrix,visual studio,cocoa objective,mac osx,bash shell";
+    const seeds = Object.fromEntries(words.split(",").map((pair, at) => [`c${at + 1}`, pair.split(" ")]));
+    const found = mainTopics(await trainTopics(texts, { topics: 20, seeds }));
+    for (const [topic, tag] of Object.keys(seeds).entries()) {
+      const held = labels.filter((_, document) => found[document] === topic);
+      assert.ok(held.filter((label) => label === tag).length > held.length / 2, tag);
+    }
+  });
 });
