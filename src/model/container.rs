@@ -5,7 +5,8 @@ use crate::support::bytes::{Reader, Writer};
 use crate::support::error::{Code, Error, Result, check_file};
 
 pub const MAGIC: &[u8; 8] = b"COPPICE\0";
-pub const VERSION: u32 = 1;
+/// The version that is written. Every earlier one is read.
+pub const VERSION: u32 = 2;
 pub const HEADER_BYTES: usize = 16;
 
 /// As in PNG, a tag that starts with a capital is required, and a reader may skip any other.
@@ -51,7 +52,7 @@ pub fn read<'a>(file: &'a [u8], known: &[Tag]) -> Result<Vec<Section<'a>>> {
     check_file(file.starts_with(MAGIC), "it does not start like a coppice file")?;
     check_file(file.len() >= HEADER_BYTES, "it is cut short")?;
     let mut reader = Reader(&file[MAGIC.len()..]);
-    if reader.value::<u32>()? != VERSION {
+    if !(1..=VERSION).contains(&reader.value::<u32>()?) {
         return Err(unsupported("its format version is not one that this release reads; update coppice"));
     }
     let crc = reader.value::<u32>()?;

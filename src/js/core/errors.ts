@@ -9,10 +9,11 @@ export type ErrorCode =
   | "WORKER_FAILED"
   | "UNSUPPORTED_RUNTIME";
 
-/** Where in the caller's table a problem is. Rows count from 0. */
+/** Where in the caller's table or options a problem is. Rows count from 0. */
 export interface Place {
   column?: string;
   row?: number;
+  option?: string;
 }
 
 export class CoppiceError extends Error {
@@ -20,12 +21,19 @@ export class CoppiceError extends Error {
   readonly code: ErrorCode;
   declare readonly column?: string;
   declare readonly row?: number;
+  /** The option that is at fault, or that would settle what the data leaves open. */
+  declare readonly option?: string;
 
-  constructor(code: ErrorCode, message: string, { column, row, cause }: Place & { cause?: unknown } = {}) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    { column, row, option, cause }: Place & { cause?: unknown } = {},
+  ) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     if (column !== undefined) this.column = column;
     if (row !== undefined) this.row = row;
+    if (option !== undefined) this.option = option;
   }
 }
 

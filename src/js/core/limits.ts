@@ -4,7 +4,6 @@ export const MAX_THREADS = 256;
 export const MAX_METADATA_DEPTH = 100;
 
 export const MAX_CSV_BYTES = 2_000_000_000;
-/** A column's distinct cells go in a `Map`, which holds 2^24 entries. */
 export const MAX_CSV_ROWS = 16_000_000;
 export const MAX_CSV_COLUMNS = 100_000;
 export const MAX_CSV_CELLS = 250_000_000;
@@ -21,7 +20,7 @@ export const MAX_IMPORT_DEPTH = 64;
 
 export const MAX_ROWS = 100_000_000;
 export const MAX_COLUMNS = 2 ** 21;
-/** A date is four features, and a text column one for each word. */
+/** A date is six features, and a text column one for each word. */
 export const MAX_FEATURES = 2 ** 22;
 export const MAX_CLASSES = 1000;
 export const MAX_RELEVANCE = 1000;

@@ -92,7 +92,7 @@ export const ofType = <T>(type: "string" | "boolean" | "number" | "function"): R
 export const aString = ofType<string>("string");
 export const aBoolean = ofType<boolean>("boolean");
 export const aShare = numberWhere("a number above 0 and at most 1", (share) => share > 0 && share <= 1);
-export const aColumnType: Rule<ColumnType> = oneOf("number", "category", "date", "text");
+export const aColumnType: Rule<ColumnType> = oneOf("number", "category", "date", "time", "text");
 
 function editDistance(a: string, b: string): number {
   let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
@@ -141,11 +141,13 @@ export function checkOptions(owner: string, options: unknown, table: OptionTable
       const known = Object.keys(table);
       const meant = known.find((ours) => table[ours].aliases?.includes(name)) ?? name;
       const hint = suggestion(meant, known) || ` It takes ${known.join(", ")}.`;
-      throw new CoppiceError("INVALID_OPTION", `${owner} has no option ${show(name)}.${hint}`);
+      throw new CoppiceError("INVALID_OPTION", `${owner} has no option ${show(name)}.${hint}`, {
+        option: name,
+      });
     }
     if (!table[name].accepts(value)) {
       const message = `The option ${show(name)} of ${owner} must be ${table[name].expected}, not ${show(value)}.`;
-      throw new CoppiceError("INVALID_OPTION", message);
+      throw new CoppiceError("INVALID_OPTION", message, { option: name });
     }
   }
 }

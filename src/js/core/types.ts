@@ -2,7 +2,7 @@
 export type Cell = number | bigint | string | boolean | Date | null | undefined;
 export type Label = number | string | boolean;
 /** Later releases may add types. */
-export type ColumnType = "number" | "category" | "date" | "text";
+export type ColumnType = "number" | "category" | "date" | "time" | "text";
 export type Task = "regression" | "classification" | "ranking";
 export type Column = ArrayLike<Cell>;
 /** By name, or in the order of the model's `features`. */
@@ -32,6 +32,10 @@ export interface Frame extends Iterable<Record<string, Cell>> {
   readonly types: { name: string; type: ColumnType }[];
   readonly warnings: Warning[];
   column(name: string): Column;
+  /** The cells as they were written. */
+  text(name: string): string[];
+  /** Where the row began in its file, from 1. */
+  line(row: number): number;
   at(row: number): Record<string, Cell>;
   take(rows: ArrayLike<number>): Frame;
 }

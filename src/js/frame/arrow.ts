@@ -86,5 +86,7 @@ export function viewArrowColumn(column: ArrowColumn): ColumnView {
     if (!chunk || chunk.nullCount || end > chunk.length) return gather(span, read);
     return chunk.values.subarray(end - span.count, end);
   };
-  return { type: declaredType(column.type), cells };
+  // A table makes a new column each time that it is asked, around the same chunks.
+  const is = (other: object): boolean => chunks.length > 0 && (other as ArrowColumn).data?.[0] === chunks[0];
+  return { type: declaredType(column.type), cells, is };
 }

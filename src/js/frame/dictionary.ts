@@ -26,13 +26,12 @@ export class Dictionary {
   }
 
   /**
-   * Visits each distinct id in `ids`, from `from` on, with the index where it first occurs and how often it
-   * does.
+   * Visits each distinct id in `ids`, with the index where it first occurs and how often it does.
    */
-  eachDistinct(ids: Uint16Array, from: number, visit: (place: number, count: number) => void): void {
+  eachDistinct(ids: Uint16Array, visit: (place: number, count: number) => void): void {
     const counts = new Uint32Array(this.#idOf.size);
     const firsts: number[] = [];
-    for (let at = from; at < ids.length; at++) if (counts[ids[at]]++ === 0) firsts.push(at);
+    for (let at = 0; at < ids.length; at++) if (counts[ids[at]]++ === 0) firsts.push(at);
     for (const at of firsts) visit(at, counts[ids[at]]);
   }
 

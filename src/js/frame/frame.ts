@@ -1,50 +1,63 @@
 import { CoppiceError, show } from "../core/errors.js";
 import { suggestion } from "../core/options.js";
-import type { Cell, Column, ColumnType, Frame, Warning } from "../core/types.js";
+import type { Cell, Column, Frame, Warning } from "../core/types.js";
+import { COLUMNS, type FrameColumn, LINK } from "./column.js";
+import { gather, pickRows, rowAt } from "./span.js";
 
-export interface TypedColumn {
-  name: string;
-  type: ColumnType;
-  cells: Float64Array | (string | Date | null)[];
-}
-
-// Two loops, so that each sees one kind of array and numbers are never boxed.
-function takeNumbers(cells: Float64Array, rows: Uint32Array): Float64Array {
-  const taken = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) taken[i] = cells[rows[i]];
-  return taken;
-}
-
-function takeOthers<T>(cells: T[], rows: Uint32Array): T[] {
-  const taken = new Array<T>(rows.length);
-  for (let i = 0; i < rows.length; i++) taken[i] = cells[rows[i]];
-  return taken;
+/** Some rows of `column`, which share its storage. */
+function takeRows(column: FrameColumn, rows: Uint32Array): FrameColumn {
+  return {
+    ...column,
+    cell: (row) => column.cell(rows[row]),
+    cells: (span) => column.cells(pickRows(new Uint32Array(span.count).map((_, i) => rows[rowAt(span, i)]))),
+    written: (row) => column.written(rows[row]),
+  };
 }
 
 export class ColumnFrame implements Frame {
   readonly types: Frame["types"];
-  readonly #columns: Map<string, TypedColumn>;
+  readonly #columns: Map<string, FrameColumn>;
+  /** A column's array is made only when it is asked for, since it is larger than the cells as written. */
+  readonly #arrays = new Map<string, Column>();
+  readonly #lineOf: (row: number) => number;
 
   constructor(
-    columns: TypedColumn[],
+    columns: FrameColumn[],
     readonly length: number,
     readonly warnings: Warning[],
+    lineOf: (row: number) => number,
   ) {
     this.types = columns.map(({ name, type }) => ({ name, type }));
     this.#columns = new Map(columns.map((column) => [column.name, column]));
+    this.#lineOf = lineOf;
+  }
+
+  get [COLUMNS](): { columns: ReadonlyMap<string, FrameColumn>; arrays: ReadonlyMap<string, Column> } {
+    return { columns: this.#columns, arrays: this.#arrays };
   }
 
   column(name: string): Column {
-    const column = this.#columns.get(name);
-    if (column) return column.cells;
-    const hint = suggestion(String(name), this.#columns.keys());
-    throw new CoppiceError("INVALID_DATA", `The table has no column ${show(name)}.${hint}`, { column: name });
+    const cells = this.#arrays.get(name) ?? this.#named(name).cells({ start: 0, count: this.length });
+    this.#arrays.set(name, cells);
+    return cells;
   }
 
-  at(row: number): Record<string, Cell> {
-    const index = this.#checked(row < 0 && row >= -this.length ? row + this.length : row);
+  text(name: string): string[] {
+    const column = this.#named(name);
+    return gather({ start: 0, count: this.length }, (row) => String(column.written(row)));
+  }
+
+  line(row: number): number {
+    return this.#lineOf(this.#fromEitherEnd(row));
+  }
+
+  at(index: number): Record<string, Cell> {
+    const [columns, row] = [this.#columns, this.#fromEitherEnd(index)];
+    const cellOf = (name: string, column: FrameColumn): Cell =>
+      this.#arrays.has(name) ? this.column(name)[row] : column.cell(row);
     // Unlike assignment, this makes "__proto__" an ordinary key.
-    return Object.fromEntries(Array.from(this.#columns, ([name, { cells }]) => [name, cells[index]]));
+    const record = Object.fromEntries(Array.from(columns, ([name, column]) => [name, cellOf(name, column)]));
+    return Object.defineProperty(record, LINK, { value: { columns, row } });
   }
 
   take(rows: ArrayLike<number>): Frame {
@@ -54,18 +67,30 @@ export class ColumnFrame implements Frame {
     const { length } = rows;
     const indices = new Uint32Array(length);
     for (let i = 0; i < length; i++) indices[i] = this.#checked(rows[i]);
-    const columns = Array.from(this.#columns.values(), (column) => {
-      const { cells } = column;
-      return {
-        ...column,
-        cells: cells instanceof Float64Array ? takeNumbers(cells, indices) : takeOthers(cells, indices),
-      };
-    });
-    return new ColumnFrame(columns, length, this.warnings);
+    const columns = Array.from(this.#columns.values(), (column) => takeRows(column, indices));
+    const lineOf = this.#lineOf;
+    const taken = new ColumnFrame(columns, length, this.warnings, (row) => lineOf(indices[row]));
+    // The caller may have changed an array, so its cells go along.
+    for (const [name, cells] of this.#arrays) {
+      const picked = gather(pickRows(indices), (row) => cells[row]);
+      taken.#arrays.set(name, cells instanceof Float64Array ? new Float64Array(picked as number[]) : picked);
+    }
+    return taken;
   }
 
   *[Symbol.iterator](): Iterator<Record<string, Cell>> {
     for (let row = 0; row < this.length; row++) yield this.at(row);
+  }
+
+  #named(name: string): FrameColumn {
+    const column = this.#columns.get(name);
+    if (column) return column;
+    const hint = suggestion(String(name), this.#columns.keys());
+    throw new CoppiceError("INVALID_DATA", `The table has no column ${show(name)}.${hint}`, { column: name });
+  }
+
+  #fromEitherEnd(row: number): number {
+    return this.#checked(row < 0 && row >= -this.length ? row + this.length : row);
   }
 
   #checked(row: number): number {

@@ -1,9 +1,11 @@
 import { CoppiceError, show } from "../core/errors.js";
 import type { ArrowTable, Cell, Column, Frame, Row, Table } from "../core/types.js";
 import { type ArrowColumn, viewArrowColumn } from "./arrow.js";
-import { type ColumnView, viewColumn } from "./column.js";
+import { COLUMNS, type ColumnView, LINK, originIfUnchanged, originOf } from "./column.js";
+import type { ColumnFrame } from "./frame.js";
 import { checkMatrix, isList, type Matrix, readDense, readSparseColumn } from "./matrix.js";
 import { rowAt } from "./span.js";
+import { viewColumn } from "./values.js";
 
 /** Any `Table`, checked, and read a column and a few rows at a time. Nothing is copied up front. */
 export interface TableView {
@@ -17,6 +19,8 @@ export interface TableView {
   matrix?: Matrix;
   /** The place of a name in `names`, or -1. */
   indexOf(name: string): number;
+  /** Whether the table has the column. For `records`, whether any row has the key. */
+  has(name: string): boolean;
   /** For `records` any name gives a column, since a later row may have that key. */
   column(name: string): ColumnView | undefined;
 }
@@ -43,10 +47,26 @@ function createView(
     return index !== undefined && names[index] === name ? index : -1;
   };
   const column = (name: string) => (indexOf(name) < 0 ? undefined : columnAt(indexOf(name)));
-  return { rows, names, named, indexOf, column };
+  return { rows, names, named, indexOf, column, has: (name: string) => indexOf(name) >= 0 };
+}
+
+/** After this many searches for keys that the first row lacks, it pays to list the rows that have each key. */
+const SEARCHES_BEFORE_INDEX = 64;
+
+/** The rows that have each key, for the keys that few rows have. */
+function indexRareKeys(records: readonly object[]): Map<string, Set<number> | undefined> {
+  const index = new Map<string, Set<number> | undefined>();
+  records.forEach((record, row) => {
+    for (const key in record) {
+      if (!index.has(key)) index.set(key, new Set());
+      if ((index.get(key)?.add(row).size ?? 0) * 32 > records.length) index.set(key, undefined);
+    }
+  });
+  return index;
 }
 
 function viewRows(rows: readonly Row[]): TableView {
+  let linked = false;
   const width = Array.isArray(rows[0]) || ArrayBuffer.isView(rows[0]) ? (rows[0] as Column).length : -1;
   for (let row = 0; row < rows.length; row++) {
     const item = rows[row];
@@ -58,21 +78,56 @@ function viewRows(rows: readonly Row[]): TableView {
         row,
       });
     }
+    linked ||= LINK in item;
   }
   const records = rows as Record<string | number, Cell>[];
-  const viewKey = (key: string | number): ColumnView => ({
-    cells(span) {
-      const inherited = key in Object.prototype;
-      const cells = new Array<Cell>(span.count);
-      for (let i = 0; i < span.count; i++) {
-        const record = records[rowAt(span, i)];
-        cells[i] = inherited && !Object.hasOwn(record, key) ? undefined : record[key];
-      }
-      return cells;
-    },
-  });
+  let index: ReturnType<typeof indexRareKeys> | undefined;
+  let searches = 0;
+  const indexFor = (key: string | number): typeof index => {
+    if (records.length === 0 || key in records[0]) return undefined;
+    if (++searches > SEARCHES_BEFORE_INDEX) index ??= indexRareKeys(records);
+    return index;
+  };
+  const viewKey = (key: string | number): ColumnView => {
+    const holders = indexFor(key)?.get(key as string);
+    return {
+      cells(span) {
+        const inherited = key in Object.prototype;
+        const cells = new Array<Cell>(span.count);
+        for (let i = 0; i < span.count; i++) {
+          const row = rowAt(span, i);
+          if (holders && !holders.has(row)) continue;
+          cells[i] = inherited && !Object.hasOwn(records[row], key) ? undefined : records[row][key];
+        }
+        return cells;
+      },
+      originOf: linked ? (row) => originOf(records[row], key as string) : undefined,
+    };
+  };
   if (width >= 0) return createView(rows.length, width, viewKey);
-  return { ...createView(rows.length, Object.keys(rows[0] ?? {}), viewKey), records, column: viewKey };
+  const has = (name: string): boolean =>
+    indexFor(name)?.has(name) ??
+    records.some((record) => (name in Object.prototype ? Object.hasOwn(record, name) : name in record));
+  return { ...createView(rows.length, Object.keys(rows[0] ?? {}), viewKey), records, column: viewKey, has };
+}
+
+function viewFrame(frame: Frame): TableView {
+  const own = (frame as Partial<ColumnFrame>)[COLUMNS];
+  const names = frame.types.map(({ name }) => name);
+  return createView(frame.length, names, (index) => {
+    const { name, type } = frame.types[index];
+    const column = own?.columns.get(name);
+    if (column && !own?.arrays.has(name)) {
+      return { type, cells: column.cells, from: column, whole: true, originOf: (row) => ({ column, row }) };
+    }
+    // The caller has this array, and may have changed its cells.
+    const cells = frame.column(name);
+    return {
+      ...viewColumn(cells, type),
+      from: column,
+      originOf: column && ((row) => originIfUnchanged(column, row, cells[row])),
+    };
+  });
 }
 
 function viewColumns(table: Record<string, unknown>): TableView {
@@ -126,10 +181,7 @@ export function viewTable(table: Table, absentEntry = 0): TableView {
       viewArrowColumn(arrow.getChildAt(index) as ArrowColumn),
     );
   }
-  if (typeof shape.column !== "function") return viewColumns(table as Record<string, unknown>);
-  const frame = table as Frame;
-  const names = frame.types.map(({ name }) => name);
-  return createView(frame.length, names, (index) =>
-    viewColumn(frame.column(names[index]), frame.types[index].type),
-  );
+  return typeof shape.column === "function"
+    ? viewFrame(table as Frame)
+    : viewColumns(table as Record<string, unknown>);
 }

@@ -14,7 +14,24 @@ export interface ModelFile {
   body: Uint8Array;
   /** The caller's metadata, as JSON text. */
   metadata?: string;
+  /** The format that `head` is in, if it comes from a file. */
+  version?: number;
+  /** The bodies of further sections, by their tags in `FURTHER_TAGS`. */
+  sections?: Record<string, Uint8Array>;
 }
+
+const BODY_TAGS = { trees: "TREE", topics: "TOPI" };
+/**
+ * The tags of the sections that only some models have. One that starts with a capital is required: a release that
+ * does not know it refuses the file. Any other is skipped.
+ */
+const FURTHER_TAGS: string[] = [];
+const TAGS = ["HEAD", BODY_TAGS.trees, BODY_TAGS.topics, "meta", ...FURTHER_TAGS];
+
+const encode = (text = ""): Uint8Array => new TextEncoder().encode(text);
+
+/** The format version of a file that the engine has accepted. */
+export const versionOf = (file: Uint8Array): number => file[8];
 
 /** Checks one fact about a file's head. */
 export function checkFile(holds: unknown, problem: string): asserts holds {
@@ -35,24 +52,34 @@ export function parseJson(text: string): unknown {
 
 /** `loadPredictor` must have finished. The result shares no memory with `bytes`. */
 export function readFile(bytes: Uint8Array): ModelFile {
-  const sections = ask("read_file", [], [bytes]);
-  const bodyOf = (name: keyof typeof sections) => bytes.subarray(sections[name].start, sections[name].end);
-  const [trees, topics] = [bodyOf("trees"), bodyOf("topics")];
+  const ranges = ask("read_file", [], [bytes, encode(TAGS.join(""))]);
+  const [head, trees, topics, metadata, ...further] = ranges.map(({ start, end }) =>
+    bytes.subarray(start, end),
+  );
   checkFile(trees.length > 0 !== topics.length > 0, "it must hold either trees or topics");
   const decoder = new TextDecoder();
+  const sections = further.flatMap((body, at) =>
+    body.length > 0 ? [[FURTHER_TAGS[at], new Uint8Array(body)]] : [],
+  );
   return {
     kind: trees.length > 0 ? "trees" : "topics",
-    head: parseJson(decoder.decode(bodyOf("head"))),
+    version: versionOf(bytes),
+    head: parseJson(decoder.decode(head)),
     body: new Uint8Array(trees.length > 0 ? trees : topics),
-    metadata: decoder.decode(bodyOf("metadata")) || undefined,
+    metadata: decoder.decode(metadata) || undefined,
+    sections: Object.fromEntries(sections),
   };
 }
 
-function writeFile({ kind, head, body, metadata }: ModelFile): Uint8Array<ArrayBuffer> {
-  const encode = (text = ""): Uint8Array => new TextEncoder().encode(text);
-  const bodies = kind === "trees" ? [body, encode()] : [encode(), body];
+function writeFile({ kind, head, body, metadata, sections }: ModelFile): Uint8Array<ArrayBuffer> {
+  const all = {
+    HEAD: encode(JSON.stringify(head)),
+    [BODY_TAGS[kind]]: body,
+    ...sections,
+    meta: encode(metadata),
+  };
   return new Uint8Array(
-    askForBytes("write_file", [], [encode(JSON.stringify(head)), ...bodies, encode(metadata)]),
+    askForBytes("write_file", [], [encode(Object.keys(all).join("")), ...Object.values(all)]),
   );
 }
 

@@ -28,8 +28,8 @@ interface Opened {
 
 /** The exports that reply in JSON, and what they reply. */
 interface Replies {
-  /** Where each section is in the file. An absent one is empty. */
-  read_file: Record<"head" | "trees" | "topics" | "metadata", { start: number; end: number }>;
+  /** For each tag that was asked for, where its section is in the file. An absent one is empty. */
+  read_file: { start: number; end: number }[];
   /** `score_row` reads a row's features at `rowAddress`, and writes its outputs after them. */
   open_trees: Opened & { rowAddress: number; outputs: number; treeCount: number };
   open_topics: Opened;

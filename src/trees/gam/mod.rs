@@ -30,8 +30,7 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
     let Problem { data, given, objective, .. } = problem;
     let (rows, is_regression) = (data.rows(), objective.loss == Loss::Squared);
     let min_rows = (rows / 20).clamp(1, 4);
-    let is_term =
-        |&feature: &usize| data.cuts[feature].kind != Kind::Calendar && problem.may_split(feature, min_rows);
+    let is_term = |&feature: &usize| problem.may_split(feature, min_rows);
     let terms: Vec<usize> = (0..data.features.len()).filter(is_term).collect();
     let folds = folds::for_problem(problem)?;
     let cells = |&term: &usize| {
@@ -93,7 +92,11 @@ fn centred_mean(problem: &Problem, terms: &[usize], folds: &[Shapes]) -> Ensembl
             };
             let mut bins: Vec<Leaf> = covers.iter().enumerate().map(leaf).collect();
             let centre = bins.iter().map(|bin| bin.value * bin.cover).sum::<f64>() / weight;
-            bins.iter_mut().for_each(|bin| bin.value -= centre);
+            // A level that no row has, such as an unseen one, has the average effect.
+            let is_category = data.cuts[feature].kind == Kind::Category;
+            for bin in &mut bins {
+                bin.value = if is_category && bin.cover == 0.0 { 0.0 } else { bin.value - centre };
+            }
             ensemble.base[output] += centre;
             ensemble.trees.push(shape::as_tree(output, feature, &data.cuts[feature], &bins));
         }

@@ -1,52 +1,38 @@
-//! Takes a model's file apart, and puts one together.
+//! Takes a model's file apart, and puts one together. JavaScript says which sections there are.
 
 use super::mailbox::{Header, json, respond};
 use crate::model::container::{self, FileWriter, Tag};
-use serde::Serialize;
 use std::ops::Range;
 
-const HEAD: Tag = *b"HEAD";
-const TREES: Tag = *b"TREE";
-const TOPICS: Tag = *b"TOPI";
-const METADATA: Tag = *b"meta";
-const MODEL_SECTIONS: [Tag; 4] = [HEAD, TREES, TOPICS, METADATA];
-
-/// Where in the file each section's body is. That of an absent section is empty.
-#[derive(Serialize)]
-struct Sections {
-    head: Range<usize>,
-    trees: Range<usize>,
-    topics: Range<usize>,
-    metadata: Range<usize>,
+/// Tags come one after another.
+fn tags(bytes: &[u8]) -> &[Tag] {
+    bytes.as_chunks().0
 }
 
-/// Takes a file, and checks it. Replies with `Sections`.
+/// Takes a file and the known tags, and checks the file. Replies with the range of each tag's body in the file.
+/// That of an absent section is empty.
 #[unsafe(no_mangle)]
 extern "C" fn read_file() -> *const Header {
     respond(|inputs| {
-        let file = &inputs[0];
-        let sections = container::read(file, &MODEL_SECTIONS)?;
-        let find = |tag: Tag| {
-            sections.iter().find(|section| section.tag == tag).map_or(0..0, |section| {
+        let (file, known) = (&inputs[0], tags(&inputs[1]));
+        let sections = container::read(file, known)?;
+        let find = |tag: &Tag| {
+            sections.iter().find(|section| section.tag == *tag).map_or(0..0, |section| {
                 let start = section.body.as_ptr() as usize - file.as_ptr() as usize;
                 start..start + section.body.len()
             })
         };
-        Ok(json(&Sections {
-            head: find(HEAD),
-            trees: find(TREES),
-            topics: find(TOPICS),
-            metadata: find(METADATA),
-        }))
+        Ok(json(&known.iter().map(find).collect::<Vec<Range<usize>>>()))
     })
 }
 
-/// Takes the body of each of `MODEL_SECTIONS`, and leaves out the empty ones. Replies with the file.
+/// Takes the tags and then the body of each, and leaves out the empty ones. Replies with the file.
 #[unsafe(no_mangle)]
 extern "C" fn write_file() -> *const Header {
-    respond(|bodies| {
+    respond(|inputs| {
+        let bodies = &inputs[1..];
         let mut file = FileWriter::with_capacity(bodies.iter().map(|body| body.len() + 8).sum());
-        for (tag, body) in MODEL_SECTIONS.into_iter().zip(bodies).filter(|(_, body)| !body.is_empty()) {
+        for (&tag, body) in tags(&inputs[0]).iter().zip(bodies).filter(|(_, body)| !body.is_empty()) {
             file.section(tag, |writer| writer.0.extend_from_slice(body));
         }
         Ok(file.finish())

@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 const ROW_BYTES: f64 = 40.0;
 
 #[derive(Deserialize)]
-struct CheckTable {
+struct BeginTable {
     rows: f64,
     cells: f64,
 }
@@ -119,9 +119,10 @@ fn stored_columns(data: &Dataset) -> Vec<StoredColumn> {
 
 #[wasm_bindgen]
 impl Session {
-    #[wasm_bindgen(js_name = checkTable)]
-    pub fn check_table(&self, request: JsValue) -> Result<()> {
-        let CheckTable { rows, cells } = decode(request)?;
+    #[wasm_bindgen(js_name = beginTable)]
+    pub fn begin_table(&mut self, request: JsValue) -> Result<()> {
+        let BeginTable { rows, cells } = decode(request)?;
+        self.workspace().table_sketch = None;
         // Sparse or constant columns can take next to nothing, so only a bit is counted for each cell.
         memory::check_room(rows * ROW_BYTES + cells / 8.0, "This table", MEMORY_ADVICE)
     }

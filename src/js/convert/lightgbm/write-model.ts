@@ -36,8 +36,8 @@ function featureNames(columns: SchemaColumn[]): string[] {
   const taken = new Set<string>();
   if (columns.length === 0) cannotExport("a model with no features");
   return columns.map(({ name, type }) => {
-    if (type === "text" || type === "date") {
-      const instead = type === "text" ? "word counts" : "its time and calendar parts";
+    if (type !== "number" && type !== "category") {
+      const instead = { text: "word counts", date: "its time and calendar parts", time: "its seconds" }[type];
       cannotExport(`the ${type} column ${show(name)}. Exclude it, or train on ${instead} as numbers`, name);
     }
     const written = name.replace(/[\s\p{Cc}]/gu, "_") || "_";
@@ -84,7 +84,7 @@ function checkLength(length: number): void {
   );
 }
 
-/** The model as LightGBM text. Date and text columns cannot be exported. */
+/** The model as LightGBM text. Date, time and text columns cannot be exported. */
 export async function exportLightGbm(model: TreeModel): Promise<string> {
   const parts = treeModelParts(model);
   const { columns, quantile, tweediePower } = parts.schema;

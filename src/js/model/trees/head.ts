@@ -3,6 +3,7 @@
 import { CoppiceError } from "../../core/errors.js";
 import { MAX_MODEL_COLUMNS } from "../../core/limits.js";
 import { isListOf, isRecord } from "../../core/options.js";
+import type { Spelling } from "../../core/spelling.js";
 import type { Label } from "../../core/types.js";
 import type { Schema, SchemaColumn } from "../../schema/schema.js";
 import { checkTokenizer } from "../../text/read/spec.js";
@@ -16,17 +17,21 @@ export interface TreeHead {
   schema: Schema;
 }
 
+/** A date had no day of the month or of the year. */
+const FORMAT_1_DATE_PARTS = 4;
+
 /** JSON has no infinity, so such a level is written as text. Levels match by their string form anyway. */
 const writeLevels = (levels?: Label[]) =>
   levels?.map((level) => (typeof level === "number" && !Number.isFinite(level) ? String(level) : level));
 
-/** A run of `n` unnamed number columns is written as `n`, or `-n` if they are optional. */
+/** A run of `n` unnamed number columns with no record is written as `n`, or `-n` if they are optional. */
 export function writeHead({ kind, loss, schema }: TreeHead): unknown {
   const columns: (SchemaColumn | number)[] = [];
   schema.columns.forEach((column, index) => {
     const last = columns.at(-1);
     const sign = column.optional ? -1 : 1;
-    if (column.type !== "number" || column.name !== `f${index}`) {
+    const { name, type, spelling, range, missingShare, omitted } = column;
+    if (type !== "number" || name !== `f${index}` || (spelling ?? range ?? missingShare ?? omitted)) {
       columns.push({ ...column, categories: writeLevels(column.categories) });
     } else if (typeof last === "number" && last * sign > 0) columns[columns.length - 1] = last + sign;
     else columns.push(sign);
@@ -40,11 +45,40 @@ function checkKnown(known: boolean): void {
   if (!known) throw new CoppiceError("UNSUPPORTED_MODEL", "The model needs a newer release of coppice.");
 }
 
+const isFiniteList = (list: unknown): boolean => Array.isArray(list) && list.every(Number.isFinite);
+
+/** Checks the parts of a spelling that are more than compared. */
+function checkSpelling(spelling: unknown = {}): void {
+  checkFile(isRecord(spelling), "a spelling is malformed");
+  const { missing = [], booleans = [], months = {}, firstYear = 0 } = spelling as Spelling;
+  const hasNumbers = isRecord(months) && isFiniteList([firstYear, ...Object.values(months)]);
+  checkFile(
+    hasNumbers && isListOf(missing, "string") && isListOf(booleans, "string"),
+    "a spelling is malformed",
+  );
+}
+
 function checkColumn(column: unknown): SchemaColumn {
-  const { name, type, categories, vocabulary, tokenizer } = (column ?? {}) as SchemaColumn;
+  const {
+    name,
+    type,
+    categories,
+    vocabulary,
+    tokenizer,
+    spelling,
+    parts,
+    range = [],
+    missingShare = 0,
+  } = (column ?? {}) as SchemaColumn;
   const named = typeof name === "string" && typeof type === "string";
-  checkFile(named && (categories === undefined || isLevels(categories)), "a column is malformed");
-  checkKnown(["number", "category", "date", "text"].includes(type));
+  const hasLevels = categories === undefined || (type === "category" && isLevels(categories));
+  const hasRecord =
+    isFiniteList(range) &&
+    Number.isFinite(missingShare) &&
+    (parts ?? FORMAT_1_DATE_PARTS) === FORMAT_1_DATE_PARTS;
+  checkFile(named && hasLevels && hasRecord, "a column is malformed");
+  checkSpelling(spelling);
+  checkKnown(["number", "category", "date", "time", "text"].includes(type));
   if (type === "text") {
     checkFile(isListOf(vocabulary, "string"), "a column is malformed");
     checkTokenizer(tokenizer);
@@ -52,7 +86,16 @@ function checkColumn(column: unknown): SchemaColumn {
   return column as SchemaColumn;
 }
 
-export function readHead(head: unknown): TreeHead {
+/** Gives the schema of a format 1 file the record under which it reads cells as that release did. */
+function migrate(schema: Schema): Schema {
+  const columns = schema.columns.map((column) =>
+    column.type === "date" ? { ...column, parts: FORMAT_1_DATE_PARTS } : column,
+  );
+  return { ...schema, columns, cellRules: 1 };
+}
+
+/** `version` is the format of the file. */
+export function readHead(head: unknown, version?: number): TreeHead {
   checkFile(
     isRecord(head) && isRecord(head.schema) && Array.isArray(head.schema.columns),
     "it has no columns",
@@ -66,6 +109,8 @@ export function readHead(head: unknown): TreeHead {
     "its classes are malformed",
   );
   checkFile(isListOf([schema.target, loss], "string", "undefined"), "its target is malformed");
+  checkKnown((schema.cellRules ?? 1) === 1 && ["xgboost", "lightgbm", undefined].includes(schema.imported));
+  checkSpelling(schema.targetSpelling);
   const columns: SchemaColumn[] = [];
   for (const column of head.schema.columns) {
     if (typeof column !== "number") {
@@ -77,5 +122,6 @@ export function readHead(head: unknown): TreeHead {
     while (columns.length < end)
       columns.push({ name: `f${columns.length}`, type: "number", optional: column < 0 });
   }
-  return { kind, loss, schema: { ...schema, columns } };
+  const read = { ...schema, columns };
+  return { kind, loss, schema: version === 1 ? migrate(read) : read };
 }

@@ -19,15 +19,14 @@ export function importance({ columns }: Schema, section: Uint8Array): Importance
   return totals.sort((a, b) => b.gain - a.gain || b.splits - a.splits);
 }
 
-/** Returns a function that gives any tree. It reads on from the last one, so going in order is fastest. */
+/** Returns a function that gives any tree. The trees up to it are decoded once, and kept. */
 export function treeReader({ columns }: Schema, section: Uint8Array): (index: number) => Tree {
   const { columnOf, partOf } = locateFeatures(columns);
-  let trees: Iterator<PlainTree>;
-  let next = Number.POSITIVE_INFINITY;
+  const unread = readSection(section).trees[Symbol.iterator]();
+  const trees: PlainTree[] = [];
   return (index) => {
-    if (index < next) [trees, next] = [readSection(section).trees[Symbol.iterator](), 0];
-    while (next++ < index) trees.next();
-    const tree: PlainTree = trees.next().value;
+    while (trees.length <= index) trees.push(unread.next().value);
+    const tree = trees[index];
     const cover = coverOf(tree);
     const nodeOf = (child: number): number => (child < 0 ? tree.splits.length + ~child : child);
     const splits = tree.splits.map(({ test, missingLeft, left, right, gain }, at): TreeSplit => {
@@ -49,8 +48,19 @@ export function treeReader({ columns }: Schema, section: Uint8Array): (index: nu
         cover: cover(at),
       };
     });
-    return { output: tree.output, nodes: [...splits, ...tree.leaves] };
+    return { output: tree.output, nodes: [...splits, ...tree.leaves.map((leaf) => ({ ...leaf }))] };
   };
+}
+
+/** Searches `codes`, which rise. */
+function hasCode(codes: readonly number[], code: number): boolean {
+  let [low, high] = [0, codes.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (codes[middle] < code) low = middle + 1;
+    else high = middle;
+  }
+  return codes[low] === code;
 }
 
 /** The sum of `trees` at `value`, where all their splits are on the same feature. */
@@ -60,7 +70,7 @@ function effectAt(trees: PlainTree[], value: number): number {
     let at = 0;
     while (at >= 0) {
       const { test, missingLeft, left, right } = splits[at];
-      const passes = test.codes ? test.codes.includes(value) : value <= test.threshold;
+      const passes = test.codes ? hasCode(test.codes, value) : value <= test.threshold;
       at = (Number.isNaN(value) ? missingLeft : passes) ? left : right;
     }
     effect += leaves[~at].value;
@@ -88,8 +98,8 @@ export function shapes({ columns }: Schema, section: Uint8Array, output: number,
   return columnOf.flatMap((column, feature): Shape | [] => {
     const { name, type, categories, vocabulary } = columns[column];
     const trees = byFeature[feature] ?? [];
-    // Text has a shape for each word that is used. A date has one, since a GAM uses only its time.
-    if (type === "text" ? trees.length === 0 : partOf[feature] > 0) return [];
+    // Words and the calendar parts of a date have shapes only where they are used.
+    if (trees.length === 0 && (type === "text" || partOf[feature] > 0)) return [];
     // Adding 0 turns -0 into 0.
     const effect = (value: number): number => sign * effectAt(trees, value) + 0;
     const missing = effect(Number.NaN);
@@ -106,6 +116,7 @@ export function shapes({ columns }: Schema, section: Uint8Array, output: number,
     const effects = [...edges, Number.MAX_VALUE].map(effect);
     return {
       feature: name,
+      ...(type === "date" && { part: DATE_PARTS[partOf[feature]] }),
       ...(vocabulary && { word: vocabulary[partOf[feature]] }),
       edges,
       effects,

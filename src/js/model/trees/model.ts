@@ -1,9 +1,10 @@
 import { CoppiceError, show } from "../../core/errors.js";
 import { checkOptions, integer } from "../../core/options.js";
 import type { Label, Report, Row, Table } from "../../core/types.js";
+import { TableCheck } from "../../schema/read/check.js";
 import { encodeTable } from "../../schema/read/encode.js";
 import { createRowReader, type RowReader } from "../../schema/read/row.js";
-import { absentEntry, totalFeatures } from "../../schema/schema.js";
+import { absentEntry, SCHEMA, totalFeatures } from "../../schema/schema.js";
 import { checkFile, type ModelFile, modelMembers } from "../file.js";
 import { loadPredictor } from "../predictor.js";
 import { contributions } from "./contributions.js";
@@ -19,7 +20,7 @@ import {
 } from "./options.js";
 import { classesOf, classIndex, needsLink, predictedClass, shapeBatch } from "./outputs.js";
 import { createTreeScorer } from "./scorer.js";
-import type { GamModel, Tree, TreeModel } from "./types.js";
+import type { GamModel, Importance, Tree, TreeModel } from "./types.js";
 
 export interface TreeModelParts extends TreeHead {
   /** The trees section of the file. */
@@ -42,8 +43,11 @@ export async function createTreeModel(parts: TreeModelParts): Promise<TreeModel>
   return buildModel(parts, { kind: "trees", head: writeHead(parts), body: parts.trees });
 }
 
-export const openTreeModel = (file: ModelFile): TreeModel =>
-  buildModel({ ...readHead(file.head), trees: file.body }, file);
+export function openTreeModel(file: ModelFile): TreeModel {
+  const head = readHead(file.head, file.version);
+  // The head is written anew, since it may have been migrated.
+  return buildModel({ ...head, trees: file.body }, { ...file, head: writeHead(head) });
+}
 
 /** The index and the sign of a class's margin. The first of two classes has the second's, negated. */
 const marginOf = (index: number, outputs: number): [number, number] =>
@@ -72,6 +76,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
 
   let reader: RowReader;
   let readTree: (index: number) => Tree;
+  let importances: Importance[];
   const encode = (row: Row, options?: RowOptions): Float64Array => {
     reader ??= createRowReader(schema, features);
     return reader.encode(row, options?.allowAbsent);
@@ -100,7 +105,9 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
     },
     probability(row, label, options) {
       if (label === undefined && classesOf(schema).length > 2) {
-        throw new CoppiceError("INVALID_OPTION", "With more than two classes, probability needs a label.");
+        throw new CoppiceError("INVALID_OPTION", "With more than two classes, probability needs a label.", {
+          option: "label",
+        });
       }
       const index = label === undefined ? 1 : classIndex(schema, label);
       const scores = score("probability", row, options, true);
@@ -124,7 +131,9 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       checkOptions("explain", options, { ...ROW_OPTIONS, ...explainOptions(outputs) });
       const { label, output } = options ?? {};
       if (label !== undefined && output !== undefined) {
-        throw new CoppiceError("INVALID_OPTION", "explain takes a label or an output, but not both.");
+        throw new CoppiceError("INVALID_OPTION", "explain takes a label or an output, but not both.", {
+          option: "output",
+        });
       }
       const values = encode(row, options);
       let index = output ?? 0;
@@ -141,7 +150,17 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       };
     },
 
-    importance: () => importance(schema, trees),
+    check(table, options) {
+      checkOptions("check", options, ROW_OPTIONS);
+      const check = new TableCheck(schema);
+      for (const _ of encodeTable(table, schema, { ...options, check }).blocks);
+      return check.warnings();
+    },
+
+    importance() {
+      importances ??= importance(schema, trees);
+      return importances.map((one) => ({ ...one }));
+    },
     tree(index) {
       if (!integer(0, treeCount - 1).accepts(index)) {
         throw new CoppiceError(
@@ -154,5 +173,5 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
     },
   };
   partsOf.set(model, { ...parts, outputs });
-  return model;
+  return Object.defineProperty(model, SCHEMA, { value: schema });
 }

@@ -21,6 +21,7 @@ export function classIndex(schema: Schema, label: unknown): number {
   throw new CoppiceError(
     "INVALID_OPTION",
     `The label ${show(label)} is not one of the classes: ${known}.${hint}`,
+    { option: "label" },
   );
 }
 

@@ -1,5 +1,5 @@
-import type { Cell, ColumnType, Label, Row, Table } from "../../core/types.js";
-import type { Schema } from "../../schema/schema.js";
+import type { Cell, ColumnType, Label, Row, Table, Warning } from "../../core/types.js";
+import type { DatePart, Schema } from "../../schema/schema.js";
 import type { Model } from "../file.js";
 import type { BatchOptions, ExplainOptions, RowOptions, ShapesOptions } from "./options.js";
 
@@ -33,7 +33,7 @@ export interface TreeLeaf {
 export interface TreeSplit {
   feature: string;
   /** For a date: the part that is compared. */
-  part?: "time" | "month" | "weekday" | "hour";
+  part?: DatePart;
   /** For text: the word whose count is compared. */
   word?: string;
   /** Values up to this go left. With neither this nor `categories`, every value that is not missing does. */
@@ -58,6 +58,8 @@ export interface Tree {
 
 export interface Shape {
   feature: string;
+  /** For a date: the part that the shape is over. */
+  part?: DatePart;
   word?: string;
   /** `effects[i]` holds up to and including `edges[i]`, and the last effect above them all. */
   edges?: number[];
@@ -91,6 +93,8 @@ export interface TreeModel<Prediction = Label | number[], Predictions = Float64A
   predictBatch(table: Table, options?: BatchOptions): Float64Array | Label[];
   /** Exact SHAP values of one margin, in the order of `features`. */
   explain(row: Row, options?: ExplainOptions): Explanation;
+  /** How the table differs from training, by column: unseen levels, far more missing, values out of range. */
+  check(table: Table, options?: RowOptions): Warning[];
   /** Each column's total gain and number of splits, largest gain first. */
   importance(): Importance[];
   tree(index: number): Tree;

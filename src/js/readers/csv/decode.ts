@@ -11,7 +11,7 @@ export const notText = (encoding = "UTF-8", cause?: unknown): CoppiceError =>
     "INVALID_DATA",
     `The file is not ${encoding} text. Name its encoding with the option "encoding", such as "windows-1252" ` +
       `(Excel's plain CSV) or "utf-16le" (its Unicode text). If it is a workbook or an archive, save it as CSV first.`,
-    { cause },
+    { cause, option: "encoding" },
   );
 
 function checkSize(bytes: number): void {
@@ -28,7 +28,7 @@ export function createDecoder(encoding?: string): Decode {
     decoder = new TextDecoder(encoding, { fatal: true });
   } catch (cause) {
     const message = `The option "encoding" of readCsv must be one that TextDecoder knows, not ${show(encoding)}.`;
-    throw new CoppiceError("INVALID_OPTION", message, { cause });
+    throw new CoppiceError("INVALID_OPTION", message, { cause, option: "encoding" });
   }
   return (bytes) => {
     try {

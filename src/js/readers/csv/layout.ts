@@ -1,8 +1,10 @@
 // Where the table is in the file: its separator, and which of the first rows name the columns.
 
-import { isBlank, meansNoNumber } from "../../schema/csv/cells.js";
-import { readDate } from "../../schema/csv/dates.js";
-import { readNumber } from "../../schema/csv/numbers.js";
+import { tidy } from "../../frame/tidy.js";
+import { foreignMonth } from "../../schema/infer/months.js";
+import { isBlank, meansNoNumber } from "../../schema/read/cells.js";
+import { monthOf, splitDate } from "../../schema/read/dates.js";
+import { parseNumber } from "../../schema/read/numbers.js";
 import { parseRows } from "./records.js";
 
 export const SAMPLE_ROWS = 100;
@@ -12,7 +14,14 @@ const DELIMITERS = ["\t", ";", ",", "|"];
 export const NO_DELIMITER = "\uFFFF";
 
 const filled = (row: string[]): number => row.reduce((count, cell) => count + (isBlank(cell) ? 0 : 1), 0);
-const isValue = (cell = ""): boolean => (readNumber(cell.trim()) ?? readDate(cell.trim())) !== undefined;
+
+function isValue(cell = ""): boolean {
+  const parts = splitDate(cell.trim());
+  // A name such as "Sales 2024" has the layout of a date.
+  const isDate =
+    parts && (!parts.date || monthOf(parts.date.m) > 0 || foreignMonth(parts.date.m.toLowerCase()) > 0);
+  return isDate || parseNumber(cell.trim()) !== undefined;
+}
 
 const isYear = (cell = ""): boolean => /^\s*(19|20)\d\d\s*$/.test(cell);
 
@@ -33,7 +42,7 @@ export function findDelimiter(sample: string): string {
       .filter((row) => filled(row) > 0);
   const lines = rowsBy(NO_DELIMITER).map(([line]) => line.trim());
   const isNumberColumn =
-    lines.length > 1 && !/[,;\t|]/.test(lines[0]) && lines.slice(1).every((line) => readNumber(line));
+    lines.length > 1 && !/[,;\t|]/.test(lines[0]) && lines.slice(1).every((line) => parseNumber(line));
   if (isNumberColumn) return NO_DELIMITER;
 
   let [best, bestShare] = [NO_DELIMITER, 0];
@@ -83,7 +92,16 @@ export interface CsvLayout {
   units?: number;
 }
 
-export function findLayout(sample: string[][], header?: boolean): CsvLayout {
+/** `known` are names that the header is expected to have. */
+export function findLayout(sample: string[][], header?: boolean, known?: ReadonlySet<string>): CsvLayout {
+  const layout = guessLayout(sample, header);
+  const isHeader = (row: string[]): boolean =>
+    new Set(row.map(tidy).filter((cell) => known?.has(cell))).size * 2 > (known?.size ?? 0);
+  const top = known && header !== false ? sample.findIndex(isHeader) : -1;
+  return top < 0 || (top === layout.top && layout.hasHeader) ? layout : { top, hasHeader: true };
+}
+
+function guessLayout(sample: string[][], header?: boolean): CsvLayout {
   const rows = sample.filter((row) => filled(row) > 0);
   const firstSplit = rows.findIndex((row) => row.length > 1);
   const [width] = usualWidth(firstSplit > 0 && firstSplit < rows.length - 1 ? rows.slice(firstSplit) : rows);

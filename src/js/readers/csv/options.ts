@@ -12,7 +12,12 @@ import {
   rule,
 } from "../../core/options.js";
 import type { ColumnType, Progress } from "../../core/types.js";
+import { schemaOf } from "../../schema/frames/build.js";
 
+const aTreeModel = rule<{ readonly treeCount: number }>(
+  "a tree model",
+  (value) => schemaOf(value) !== undefined,
+);
 const aDelimiter = rule<string>(
   "text without quotes or line breaks",
   (value) => typeof value === "string" && /^[^"\r\n\uFEFF]+$/.test(value),
@@ -66,6 +71,10 @@ export const CSV_OPTIONS = {
    * @default inferred
    */
   types: option(columnTypes, { aliases: ["dtype"] }),
+  /**
+   * A model whose columns the file has. They get its types, and its spellings where the file leaves those open.
+   */
+  like: option(aTreeModel),
   /** Rejects with `signal.reason`, and cancels the stream. */
   signal: option(anAbortSignal),
   /** Gets the phase `"reading"`, in bytes. Where the size is not known, `total` equals `done`. */

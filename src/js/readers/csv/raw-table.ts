@@ -2,9 +2,12 @@ import { CoppiceError, show } from "../../core/errors.js";
 import { MAX_CSV_CELLS, MAX_CSV_COLUMNS, MAX_CSV_ROWS } from "../../core/limits.js";
 import type { Pacer } from "../../core/pacing.js";
 import type { Warning } from "../../core/types.js";
+import { RowLines } from "../../frame/lines.js";
 import { RawColumn } from "../../frame/raw-column.js";
+import { HeapBudget } from "../../frame/text-pool.js";
 import { tidy } from "../../frame/tidy.js";
-import { isBlank } from "../../schema/csv/cells.js";
+import { schemaOf } from "../../schema/frames/build.js";
+import { isBlank } from "../../schema/read/cells.js";
 import { findLayout } from "./layout.js";
 import type { CsvOptions } from "./options.js";
 import type { Records } from "./records.js";
@@ -51,14 +54,12 @@ export class RawTable {
   /** The names as written, if there is a header. */
   readonly header?: string[];
   readonly warnings: Warning[] = [];
+  readonly lines = new RowLines();
   /** Rows may stop short of trailing columns that have no name. */
   readonly #leastWidth: number;
   readonly #firstLine: number;
   readonly #headerLength: number;
   readonly #unitsLine?: number;
-  /** Pairs of a row and its line, wherever the line is not the one after the previous row's. */
-  readonly #lineJumps: [row: number, line: number][] = [];
-  #lastLine = -1;
   /** The first of the blank lines since the last row of data, or 0. */
   #firstBlankLine = 0;
 
@@ -67,7 +68,9 @@ export class RawTable {
     for (const row of rows) checkLimit(row.length, MAX_CSV_COLUMNS, "columns");
     const first = rows.findIndex((row) => !row.every(isBlank));
     if (first < 0) throw new CoppiceError("INVALID_DATA", "The file is empty.");
-    const { top, hasHeader, units } = findLayout(rows, options.header);
+    const like = schemaOf(options.like);
+    const known = like && new Set(like.columns.map(({ name }) => name));
+    const { top, hasHeader, units } = findLayout(rows, options.header, known);
     if (top > first) {
       const message = `The table starts on line ${lines[top]}. The title above it, ${show(rows[first][0])}, was skipped.`;
       this.warnings.push({ code: "TITLE_ROWS", message });
@@ -77,8 +80,8 @@ export class RawTable {
       this.warnings.push({ code: "NO_HEADER", message });
     }
     const given = rows[top].map((cell) => (hasHeader ? tidy(cell) : ""));
-    const missing = new Set(options.missing?.map(tidy));
-    this.columns = usableNames(given).map((name) => new RawColumn(name, missing));
+    const budget = new HeapBudget();
+    this.columns = usableNames(given).map((name) => new RawColumn(name, budget));
     this.header = hasHeader ? given : undefined;
     this.#leastWidth = rows[top].findLastIndex((cell) => !isBlank(cell)) + 1;
     this.#firstLine = lines[top] + (hasHeader ? 1 : 0);
@@ -95,9 +98,7 @@ export class RawTable {
     rows.forEach((row, i) => {
       if (!this.#isData(row, lines[i])) return;
       this.#checkWidth(row, lines[i], this.length + kept.length);
-      if (lines[i] !== this.#lastLine + 1 && !this.onlyCounts)
-        this.#lineJumps.push([this.length + kept.length, lines[i]]);
-      this.#lastLine = lines[i];
+      if (!this.onlyCounts) this.lines.add(this.length + kept.length, lines[i]);
       kept.push(row);
     });
     if (kept.length === 0) return;
@@ -110,11 +111,6 @@ export class RawTable {
       if (pacer.isDue) await pacer.pause();
     }
     this.length = length;
-  }
-
-  lineOf(row: number): number {
-    const [from, line] = this.#lineJumps.findLast(([start]) => start <= row) ?? [0, this.#firstLine];
-    return line + row - from;
   }
 
   #expectsTooMany(rowsSoFar: number, { done, size }: FilePosition): boolean {

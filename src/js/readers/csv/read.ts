@@ -3,11 +3,9 @@ import { suggestion } from "../../core/options.js";
 import { Pacer } from "../../core/pacing.js";
 import { openSource, type StreamSource } from "../../core/source-stream.js";
 import type { Frame } from "../../core/types.js";
-import { ColumnFrame } from "../../frame/frame.js";
-import { MISSING, type RawColumn } from "../../frame/raw-column.js";
-import { isBlank } from "../../schema/csv/cells.js";
-import { TypingContext } from "../../schema/csv/context.js";
-import { typeColumns } from "../../schema/csv/typing.js";
+import type { RawColumn } from "../../frame/raw-column.js";
+import { buildFrame } from "../../schema/frames/build.js";
+import { isBlank } from "../../schema/read/cells.js";
 import { ReadingProgress } from "../progress.js";
 import { createDecoder, notText, readText } from "./decode.js";
 import { findDelimiter, SAMPLE_ROWS } from "./layout.js";
@@ -129,24 +127,28 @@ function checkTypedNames({ columns }: RawTable, { types = {} }: CsvOptions): voi
   const column = Object.keys(types).find((name) => !names.has(name));
   if (column === undefined) return;
   const message = `The option "types" names the column ${show(column)}, which the file does not have.${suggestion(column, names)}`;
-  throw new CoppiceError("INVALID_OPTION", message, { column });
+  throw new CoppiceError("INVALID_OPTION", message, { column, option: "types" });
 }
 
 /**
  * Leaves out the empty, unnamed columns that trailing separators make, and warns of names that were made up.
  */
-function realColumns({ columns, header }: RawTable, context: TypingContext): RawColumn[] {
+function realColumns({ columns, header, warnings }: RawTable): RawColumn[] {
   return columns.filter((raw, index) => {
     const given = header?.[index];
     if (given === raw.name) return true;
-    const isEmpty = raw.shapes.subarray(0, context.rows).every((shape) => shape === MISSING);
-    if (!given && isEmpty && (header || index === columns.length - 1)) return false;
-    if (header)
-      context.warn(
-        "COLUMN_RENAMED",
-        raw,
-        given ? `was named ${show(given)}, like an earlier one.` : "had no name.",
-      );
+    const mayBeLeftOut = !given && (header || index === columns.length - 1);
+    if (
+      mayBeLeftOut &&
+      !raw.hasNumbers &&
+      raw.texts.length === raw.texts.distinct.length &&
+      raw.texts.distinct.every(isBlank)
+    )
+      return false;
+    if (header) {
+      const message = `Column ${show(raw.name)} ${given ? `was named ${show(given)}, like an earlier one` : "had no name"}.`;
+      warnings.push({ code: "COLUMN_RENAMED", message, column: raw.name });
+    }
     return true;
   });
 }
@@ -164,7 +166,7 @@ export async function readCsv(source: StreamSource, options: CsvOptions = {}): P
   if (rows < table.length) {
     warnings.push({
       code: "TOTALS_ROW",
-      message: `Skipped line ${table.lineOf(rows)}, which adds up the rows above it.`,
+      message: `Skipped line ${table.lines.lineOf(rows)}, which adds up the rows above it.`,
     });
   }
   if (rows === 0) {
@@ -172,8 +174,8 @@ export async function readCsv(source: StreamSource, options: CsvOptions = {}): P
     const hint = table.columns.length === 1 ? ` If ${name} is a path, pass the file's content or a URL.` : "";
     throw new CoppiceError("INVALID_DATA", `The file has a header and no rows.${hint}`);
   }
-  const context = new TypingContext((row) => table.lineOf(row), rows, delimiter, options, pacer);
-  const columns = await typeColumns(realColumns(table, context), context);
+  const file = { columns: realColumns(table), rows, warnings, delimiter, lineOf: table.lines.lineOf };
+  const frame = await buildFrame(file, options, pacer);
   progress.finish();
-  return new ColumnFrame(columns, rows, warnings.concat(context.warnings));
+  return frame;
 }

@@ -19,8 +19,8 @@ export interface StoredColumn {
 }
 
 export interface DatasetOperations {
-  /** Refuses a table that cannot fit in memory, before it is read. */
-  checkTable: { request: { rows: number; cells: number }; reply: undefined };
+  /** Starts the first reading of a table, or starts it over. It refuses a table that cannot fit in memory. */
+  beginTable: { request: { rows: number; cells: number }; reply: undefined };
   /** The first reading of a table: summarises the numbers of some rows. */
   sketchBlock: { request: { block: Block; weights?: Float64Array; bins: number }; reply: undefined };
   /** Chooses each feature's bins from the sketches. */

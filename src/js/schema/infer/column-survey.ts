@@ -1,25 +1,30 @@
-import { CoppiceError, show } from "../../core/errors.js";
+import { show } from "../../core/errors.js";
 import type { Yielder } from "../../core/pacing.js";
+import type { Spelling } from "../../core/spelling.js";
 import type { Cell, ColumnType, Warning } from "../../core/types.js";
+import type { ColumnView } from "../../frame/column.js";
 import { Dictionary } from "../../frame/dictionary.js";
 import { isNumberArray } from "../../frame/matrix.js";
-import { rowNumber, type Span } from "../../frame/span.js";
+import { gather, rowAt, rowNumber, type Span } from "../../frame/span.js";
 import type { TextOptions } from "../../text/build/options.js";
 import { VocabularyBuilder } from "../../text/build/vocabulary.js";
-import { asNumber, asTime, createCoder, readLevel } from "../read/cells.js";
-import { dateValues, numberValues, type Part } from "../read/numeric.js";
-import type { SchemaColumn } from "../schema.js";
-import { LevelTally, lookalikeWarning, sortLevels } from "./levels.js";
-import { isBlank, isNamedLikeId, type LocatedCell, refuseBadValue, Sample, typesRemedy } from "./sample.js";
+import { readLevel } from "../read/cells.js";
+import { ColumnReader } from "../read/column.js";
+import type { Part } from "../read/numeric.js";
+import { DATE_PARTS, featureCount, type Rules, type SchemaColumn } from "../schema.js";
+import { isValueType } from "./column-type.js";
+import { Evidence } from "./evidence.js";
+import { isNamedLikeId } from "./ids.js";
+import { chooseLevels, LevelTally } from "./levels.js";
+import type { Profile } from "./profile.js";
+import type { ColumnToType, Typing } from "./typing.js";
 
 export interface SurveyOptions {
   maxCategories: number;
   text?: TextOptions;
-  /**
-   * Whether to keep categories for the second reading, at two bytes a cell. It suits a table that is in
-   * memory.
-   */
+  /** Whether to keep categories for the second reading, at two bytes a cell. It suits a table in memory. */
   remember?: boolean;
+  rules: Rules;
 }
 
 /** What is known of a column before it is read. */
@@ -32,142 +37,202 @@ export interface ColumnHints {
   warmStart?: SchemaColumn;
   /** Its values are codes of the levels in `warmStart`, so none of them is a new level. */
   coded?: boolean;
+  /** From an earlier reading of the whole table. */
+  typing?: Typing;
 }
 
 /** A column after the first reading. */
 export interface Surveyed {
   column: SchemaColumn;
-  /** The ids of the engine's quantile sketches: one for a number, and one for each part of a date. */
-  series: number[];
+  /** The id of the engine's quantile sketch of its values. */
+  series: number;
+  /** The first of the ids of a date's other parts. */
+  partSeries?: number;
   /** Why it is best left out. */
   useless?: "empty" | "id";
-  warnings: Warning[];
+  warnings?: Warning[];
 }
 
-const SAMPLE_CELLS = 10_000;
-/** A smaller sample is enough if every cell in it is already a number. */
-const SAMPLE_NUMBERS = 1000;
 /** A column with fewer rows is never taken for an id, since its values have had no chance to repeat. */
 const LEAST_ID_ROWS = 20;
 const ID_SHARE = 0.9;
 const MOST_ID_NUMBERS = 2 ** 17;
 
-function countMissing(values: Part["values"], first: number, step: number): number {
-  let missing = 0;
-  for (let at = first; at < values.length; at += step) if (Number.isNaN(values[at])) missing++;
-  return missing;
-}
+/** What decides the features that a cell gives, if a cell that cannot be read counts as missing. */
+const readingOf = (type: ColumnType, { words, strays, ...spelling }: Spelling = {}): string =>
+  JSON.stringify([type, spelling]);
 
-/**
- * The first reading of one column: its type, levels and words. The type comes from a fixed number of
- * values, however they are cut into batches.
- */
+/** The first reading of one column: its type, spelling, levels and words. */
 export class ColumnSurvey {
-  readonly name: string;
-  /** All cells so far, while the column is likely to be a category. */
+  /** All cells so far, while the column may be a category. */
   dictionary?: Dictionary;
-  readonly #hints: ColumnHints;
-  readonly #options: SurveyOptions;
-  readonly #series: number[];
-  readonly #tally = new LevelTally();
-  readonly #sample: Sample;
-  #type?: ColumnType;
-  #mixed?: LocatedCell;
+  /** Set if the column's own cells decide how it is read. */
+  readonly toType?: ColumnToType;
+  omitted = false;
+  /** How the cells are being read. With `toType`, this is a guess until all have been seen. */
+  #column?: SchemaColumn;
+  #reader?: ColumnReader;
+  #warnings: Warning[] = [];
+  /** Whether the cells are strings that a frame has read already. */
+  readonly #takesFrameCells: boolean;
+  #tally = new LevelTally();
+  /** Whether `look` has seen the batch that is being read. */
+  #looked = false;
   #rows = 0;
-  #missing = 0;
   #words?: VocabularyBuilder;
   #unreadTexts: string[] = [];
   /** The values so far, while they may still be ids. */
   #idNumbers?: Set<number>;
 
-  /** `series` are four sketch ids, enough for a date, that no other column has. */
-  constructor(name: string, series: number[], hints: ColumnHints, options: SurveyOptions) {
-    this.name = name;
-    this.#series = series;
-    this.#hints = hints;
-    this.#options = options;
-    this.#type = hints.type;
-    this.#sample = new Sample(name);
-    if (options.remember) this.dictionary = new Dictionary();
-    if (!hints.wanted && isNamedLikeId(name)) this.#idNumbers = new Set();
+  /** `first` is the column in the first batch, and `firstRow` a row of that. */
+  constructor(
+    readonly name: string,
+    private readonly ids: { series: number; partSeries: number; profile: Profile },
+    private readonly hints: ColumnHints,
+    private readonly options: SurveyOptions,
+    first: ColumnView,
+    firstRow: Span,
+  ) {
+    const { type, warmStart, typing, wanted } = hints;
+    const from = first.from ?? first.originOf?.(rowAt(firstRow, 0))?.column;
+    this.#takesFrameCells = from !== undefined && !isValueType(from.type) && !isValueType(type);
+    if (options.remember && !warmStart) this.dictionary = new Dictionary();
+    if (!wanted && isNamedLikeId(name)) this.#idNumbers = new Set();
+    const cells = first.cells(firstRow);
+    if (warmStart) this.#use({ ...warmStart });
+    else if (typing) this.settle(typing);
+    else if (from && (this.#takesFrameCells || (type ?? from.type) === from.type))
+      this.#readAs(type ?? from.type, from.spelling);
+    else if (type && !isValueType(type)) this.#readAs(type, { missing: from?.certain.missing });
+    else if (!from && options.remember && isNumberArray(cells) && type !== "date")
+      this.#readAs(type ?? "number");
+    else {
+      const given = from?.certain;
+      this.toType = { name, evidence: new Evidence(given?.missing), declared: type, given };
+      // This guess is nearly always right, and spares numbers a reading.
+      if (!from && typeof cells[0] === "number" && (type ?? "number") === "number") this.#readAs("number");
+    }
   }
 
-  /** Reads the next cells. Numbers and dates are returned, for the engine to find their bins. */
-  read(cells: ArrayLike<Cell>, span: Span): Part | undefined {
-    this.#rows += span.count;
-    if (isNumberArray(cells) && this.#sample.numbers === this.#sample.size) {
-      if (!this.#type && cells.some((value) => !Number.isNaN(value))) this.#type = "number";
+  #readAs(type: ColumnType, spelling: Spelling = {}): void {
+    const isPlain = Object.values(spelling).every((value) => value === undefined);
+    this.#use({ name: this.name, type, ...(!isPlain && { spelling }) });
+  }
+
+  #use(column: SchemaColumn): void {
+    this.#column = column;
+    this.#reader = new ColumnReader(column, this.options.rules);
+    if (column.type !== "category") this.dictionary = undefined;
+  }
+
+  /** Whether `look` must see a batch before `read` can. */
+  get isUntyped(): boolean {
+    return this.#column === undefined;
+  }
+
+  /** Says whether the cells so far were read as `typing` would have them. */
+  settle({ type, spelling, findings }: Typing): boolean {
+    const before = this.#column;
+    this.#readAs(type, spelling);
+    this.#warnings = findings.warnings;
+    return !before || readingOf(before.type, before.spelling) === readingOf(type, spelling);
+  }
+
+  #writtenCells(source: ColumnView, span: Span): ArrayLike<Cell> {
+    const cells = source.cells(span);
+    const { originOf } = source;
+    if (!originOf) return cells;
+    let at = -1;
+    return gather(span, (row) => {
+      const origin = originOf(row);
+      at++;
+      return origin ? origin.column.written(origin.row) : cells[at];
+    });
+  }
+
+  #addEvidence(cells: ArrayLike<Cell>, span: Span): void {
+    const { evidence } = this.toType as ColumnToType;
+    for (let at = 0; at < span.count; at++) {
+      const cell = cells[at];
+      if (cell === undefined || cell === null) continue;
+      if (typeof cell === "object" && !(cell instanceof Date))
+        readLevel(cell, this.name, rowNumber(span, at));
+      evidence.add(cell, 1, rowNumber(span, at));
     }
-    let next = 0;
-    for (; !this.#type && next < span.count; next++) this.#addToSample(cells[next], rowNumber(span, next));
-    const likelyCategory = this.#type
-      ? this.#type === "category"
-      : (this.#sample.firstKind ?? "label") === "label";
-    const ids = likelyCategory ? this.dictionary?.add(cells) : undefined;
-    if (!ids) this.dictionary = undefined;
-    if (this.#type === "category" || this.#type === "text") {
-      const add = (at: number, count: number): void =>
-        this.#addLevel(readLevel(cells[at], this.name, rowNumber(span, at)), cells[at], count);
-      if (ids) this.dictionary?.eachDistinct(ids, next, add);
-      else for (; next < span.count; next++) add(next, 1);
+  }
+
+  /** Counts the levels of `cells`. With a dictionary, each different cell is visited once. */
+  #addLevels(cells: ArrayLike<Cell>, span: Span, evidence?: Evidence): void {
+    const add = (at: number, count: number): void => {
+      this.#tally.add(readLevel(cells[at], this.name, rowNumber(span, at)), cells[at], count);
+      evidence?.add(cells[at], count, rowNumber(span, at));
+    };
+    const ids = this.dictionary?.add(cells);
+    if (ids) this.dictionary?.eachDistinct(ids, add);
+    else {
+      this.dictionary = undefined;
+      for (let at = 0; at < span.count; at++) add(at, 1);
+    }
+  }
+
+  /** Gathers the evidence of the next cells. While they may be levels, it counts them as such too. */
+  look(source: ColumnView, span: Span): void {
+    const { evidence } = this.toType as ColumnToType;
+    const cells = this.#writtenCells(source, span);
+    this.#looked = true;
+    if (source.originOf || !evidence.mayBeLevels) this.dictionary = undefined;
+    if (this.dictionary) this.#addLevels(cells, span, evidence);
+    else this.#addEvidence(cells, span);
+  }
+
+  /** Ends the looking at a batch. A column that has had no value may stay untyped until the next. */
+  guess(typing: Typing, isLastBatch: boolean): void {
+    if (isLastBatch || this.toType?.evidence.isEmpty === false) this.settle(typing);
+    if (!this.dictionary) this.#tally = new LevelTally();
+  }
+
+  endBatch(): void {
+    this.#looked = false;
+  }
+
+  /** Reads the next cells. Numbers, dates and times are returned, for the engine to find their bins. */
+  read(source: ColumnView, span: Span): Part | undefined {
+    this.#rows += span.count;
+    const [column, reader] = [this.#column, this.#reader];
+    const { series, partSeries, profile } = this.ids;
+    if (this.#looked && this.dictionary) return undefined;
+    const cells = source.whole ? undefined : source.cells(span);
+    if (this.toType && !this.#looked) {
+      this.#addEvidence(cells && !source.originOf ? cells : this.#writtenCells(source, span), span);
+    }
+    if (column?.type === "category") {
+      this.#addLevels(
+        this.#takesFrameCells || !source.originOf
+          ? (cells ?? source.cells(span))
+          : this.#writtenCells(source, span),
+        span,
+      );
       return undefined;
     }
-    const part = this.#type ? this.#convert(this.#type, cells, span) : this.#guess(cells, span);
-    if (!part) return undefined;
-    const { values } = part;
-    const width = part.features.length;
-    if (values.includes(Number.NaN)) this.#missing += countMissing(values, next * width, width);
+    if (reader && column?.type === "text") {
+      for (let at = 0; at < span.count; at++) {
+        const text = reader.text(cells?.[at], source.originOf?.(rowAt(span, at)), rowNumber(span, at));
+        if (text.trim() === "") profile.missing[series]++;
+        else if (!this.hints.warmStart) this.#unreadTexts.push(text);
+      }
+      return undefined;
+    }
+    // A sketch takes what it is not sent for 0, so an untyped column is missing in every part that it may get.
+    const width = column ? featureCount(column) : DATE_PARTS.length;
+    const values =
+      reader?.values(source, span, this.toType !== undefined, cells) ??
+      new Float64Array(span.count * width).fill(Number.NaN);
+    profile.add(series, values, 0, width);
     if (this.#idNumbers) this.#trackIds(values, width);
-    return part;
-  }
-
-  #addToSample(cell: Cell, row: number): void {
-    const sample = this.#sample;
-    if (!sample.add(cell, row)) this.#missing++;
-    const { size } = sample;
-    if (size === (sample.numbers === size ? SAMPLE_NUMBERS : SAMPLE_CELLS)) this.#decide();
-  }
-
-  #decide(): ColumnType {
-    const { type, mixed } = this.#sample.decide();
-    this.#type = type;
-    this.#mixed = mixed;
-    if (type === "category" || type === "text") {
-      this.#sample.replay((cell, count) => this.#addLevel(readLevel(cell, this.name), cell, count));
-    }
-    return type;
-  }
-
-  #addLevel(key: string, cell: Cell, count: number): void {
-    if (this.#type === "category" && this.#tally.addKnown(key, count)) return;
-    if (isBlank(key)) this.#missing += count;
-    else if (this.#type === "category") this.#tally.addNew(key, cell, count);
-    else if (!this.#hints.warmStart) for (let left = count; left > 0; left--) this.#unreadTexts.push(key);
-  }
-
-  #convert(type: "number" | "date", cells: ArrayLike<Cell>, span: Span): Part {
-    try {
-      const values = (type === "date" ? dateValues : numberValues)(cells, this.name, span);
-      return { features: Uint32Array.from(type === "date" ? this.#series : [this.#series[0]]), values };
-    } catch (error) {
-      if (this.#hints.type || !(error instanceof CoppiceError)) throw error;
-      const read = type === "date" ? asTime : asNumber;
-      const cell = Array.from(cells).find((one) => read(one) === undefined);
-      return refuseBadValue(this.name, type, { cell, row: error.row as number }, typesRemedy(this.name));
-    }
-  }
-
-  /**
-   * Gives values to sketch while the type is still unknown. The first value settles how to read them, since a
-   * column can end up as numbers or dates only if that value is one.
-   */
-  #guess(cells: ArrayLike<Cell>, span: Span): Part | undefined {
-    const kind = this.#sample.firstKind ?? "date";
-    if (kind === "label") return undefined;
-    if (this.#sample.numbers === this.#sample.size && kind === "number")
-      return this.#convert(kind, cells, span);
-    const read = kind === "date" ? asTime : asNumber;
-    return this.#convert(kind, Array.from(cells, read), span);
+    return {
+      features: new Uint32Array(width).map((_, part) => (part > 0 ? partSeries + part - 1 : series)),
+      values,
+    };
   }
 
   #trackIds(values: Part["values"], width: number): void {
@@ -185,7 +250,7 @@ export class ColumnSurvey {
     const texts = this.#unreadTexts;
     this.#unreadTexts = [];
     for (let next = 0; next < texts.length; await yielder.yieldIfDue()) {
-      this.#words ??= new VocabularyBuilder("column", this.#options.text);
+      this.#words ??= new VocabularyBuilder("column", this.options.text);
       for (let letters = 0; next < texts.length && letters < 20_000; letters += texts[next++].length) {
         this.#words.add(texts[next]);
       }
@@ -197,27 +262,35 @@ export class ColumnSurvey {
   }
 
   get hasMissing(): boolean {
-    return this.#missing > 0;
+    return this.ids.profile.missing[this.ids.series] + this.#tally.blanks > 0;
   }
 
   async finish(yielder: Yielder): Promise<Surveyed> {
-    const { name } = this;
-    const { warmStart, wanted } = this.#hints;
-    const type = this.#type ?? this.#decide();
-    if (type !== "category") this.dictionary = undefined;
-    const column: SchemaColumn = { name, type, ...warmStart, ...(this.#missing > 0 && { optional: true }) };
-    const series = type === "date" ? this.#series : this.#series.slice(0, 1);
-    const present = this.#rows - this.#missing;
+    const { warmStart, wanted, coded } = this.hints;
+    const { series, partSeries, profile } = this.ids;
+    const column = this.#column as SchemaColumn;
+    const { name, type } = column;
+    const warnings = [...this.#warnings];
+    if (type === "category") {
+      const { maxCategories, rules } = this.options;
+      const levels = chooseLevels(column, this.#tally, {
+        maxCategories: coded ? 0 : maxCategories,
+        rules,
+        areRead: this.#takesFrameCells,
+      });
+      profile.missing[series] += levels.missing;
+      column.categories = levels.categories;
+      if (!coded) warnings.push(...levels.warnings);
+    }
+    profile.describe(series, this.#rows, column);
+    if (this.omitted) column.omitted = true;
+    const present = this.#rows - profile.missing[series];
     const isId =
       type === "category" ? this.#tally.newLevels > ID_SHARE * present : type === "number" && this.#idNumbers;
-    const warnings: Warning[] = [];
-    if (!wanted && isId && present >= LEAST_ID_ROWS) {
-      return { column, series, warnings, useless: "id" };
-    }
-    if (type === "category") column.categories = this.#categories(warnings);
+    if (!wanted && isId && present >= LEAST_ID_ROWS) return { column, series, useless: "id" };
     if (type === "text" && !warmStart) {
       await this.countWords(yielder);
-      const builder = this.#words ?? new VocabularyBuilder("column", this.#options.text);
+      const builder = this.#words ?? new VocabularyBuilder("column", this.options.text);
       const { spec, vocabulary, warnings: found } = await builder.finish(yielder);
       warnings.push(...found.map((warning) => ({ ...warning, column: name })));
       Object.assign(column, { vocabulary, tokenizer: spec });
@@ -226,28 +299,6 @@ export class ColumnSurvey {
         warnings.push({ code: "NO_WORDS", message, column: name });
       }
     }
-    return { column, series, warnings, useless: present === 0 ? "empty" : undefined };
-  }
-
-  #categories(warnings: Warning[]): SchemaColumn["categories"] {
-    const { name: column } = this;
-    const { warmStart, coded } = this.#hints;
-    const known = warmStart?.categories ?? [];
-    if (coded) return known;
-    const code = warmStart && createCoder(warmStart);
-    const levels = this.#tally.commonestFirst().filter(({ key }) => !code || Number.isNaN(code(key)));
-    const kept = sortLevels(levels.slice(0, Math.max(0, this.#options.maxCategories - known.length)));
-    if (kept.length < levels.length) {
-      const message = `Column ${show(column)} has more than ${known.length + kept.length} levels. The rarest count as missing; raise maxCategories to keep them.`;
-      warnings.push({ code: "RARE_LEVELS", message, column });
-    }
-    const mixed = this.#mixed;
-    if (mixed) {
-      const message = `Column ${show(column)} is read as a category, since row ${mixed.row} has ${show(mixed.cell)}.`;
-      warnings.push({ code: "MIXED_COLUMN", message, column, row: mixed.row });
-    }
-    const lookalike = lookalikeWarning(column, kept);
-    if (lookalike) warnings.push(lookalike);
-    return known.concat(kept.map(({ label }) => label));
+    return { column, series, partSeries, warnings, useless: present === 0 ? "empty" : undefined };
   }
 }

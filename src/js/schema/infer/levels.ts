@@ -1,6 +1,10 @@
 import { show } from "../../core/errors.js";
+import type { Spelling } from "../../core/spelling.js";
 import type { Cell, Label, Warning } from "../../core/types.js";
-import { asNumber } from "../read/cells.js";
+import { tidy } from "../../frame/tidy.js";
+import { asNumber, meansNoLevel } from "../read/cells.js";
+import { levelReader } from "../read/levels.js";
+import { type Rules, type SchemaColumn, unseenIsMissing } from "../schema.js";
 
 export interface Level {
   /** The string form by which cells match. */
@@ -46,19 +50,18 @@ const MOST_TALLIED = 2 ** 17;
 export class LevelTally {
   /** How many levels were added. One that is forgotten and seen again counts twice. */
   newLevels = 0;
+  blanks = 0;
   readonly #levels = new Map<string, Level>();
 
-  /** Counts a level if it is known, and says whether it is. */
-  addKnown(key: string, count: number): boolean {
+  add(key: string, cell: Cell, count: number): void {
     const level = this.#levels.get(key);
     if (level) level.count += count;
-    return level !== undefined;
-  }
-
-  addNew(key: string, cell: Cell, count: number): void {
-    if (this.#levels.size === MOST_TALLIED) this.#forgetRarest();
-    this.#levels.set(key, { key, label: labelOf(cell, key), count });
-    this.newLevels++;
+    else if (key.trim() === "") this.blanks += count;
+    else {
+      if (this.#levels.size === MOST_TALLIED) this.#forgetRarest();
+      this.#levels.set(key, { key, label: labelOf(cell, key), count });
+      this.newLevels++;
+    }
   }
 
   #forgetRarest(): void {
@@ -71,4 +74,45 @@ export class LevelTally {
   commonestFirst(): Level[] {
     return [...this.#levels.values()].sort((a, b) => b.count - a.count || byKey(a, b));
   }
+}
+
+/** Says which of a column's tidy `texts` are missing. `NA` is Namibia or North America among other such codes. */
+export function missingLevelTest(
+  texts: readonly string[],
+  spelling: Spelling = {},
+): (text: string) => boolean {
+  const others = texts.slice(0, 1000).filter((text) => !meansNoLevel(text));
+  const isCode = (text: string): boolean =>
+    /^[A-Z]{2,5}$/.test(text) && !/^(?:YES|TRUE|FALSE|MALE|LOW|HIGH|WAHR|VRAI|FAUX|VERO|FALSO)$/.test(text);
+  const keepsNa = !spelling.missing && others.filter(isCode).length * 2 > others.length;
+  return (text) => meansNoLevel(text, spelling) && !(keepsNa && text === "NA");
+}
+
+/** The levels that a column has already, then the commonest new ones in order; and how many cells are missing. */
+export function chooseLevels(
+  { name: column, categories: known, spelling = {} }: SchemaColumn,
+  tally: LevelTally,
+  { maxCategories, rules, areRead }: { maxCategories: number; rules: Rules; areRead: boolean },
+): { categories: Label[]; missing: number; warnings: Warning[] } {
+  const all = tally.commonestFirst();
+  const texts = all.slice(0, 1000).map(({ key }) => tidy(key));
+  const isMissing = areRead || rules.cellRules ? () => false : missingLevelTest(texts, spelling);
+  const code = known && levelReader(known, spelling, rules);
+  let missing = tally.blanks;
+  const levels = all.filter(({ key, label, count }) => {
+    const place = code?.(label);
+    const counts = code ? !Number.isNaN(place) : !isMissing(tidy(key));
+    if (!counts) missing += count;
+    return counts && place === known?.length;
+  });
+  const before = known?.length ?? 0;
+  const kept = sortLevels(levels.slice(0, Math.max(0, maxCategories - before)));
+  const warnings: Warning[] = [];
+  if (kept.length < levels.length) {
+    const message = `Column ${show(column)} has more than ${before + kept.length} levels. The rarest count as ${unseenIsMissing(rules) ? "missing" : "unseen"}; raise maxCategories to keep them.`;
+    warnings.push({ code: "RARE_LEVELS", message, column });
+  }
+  const lookalike = lookalikeWarning(column, kept);
+  if (lookalike) warnings.push(lookalike);
+  return { categories: (known ?? []).concat(kept.map(({ label }) => label)), missing, warnings };
 }

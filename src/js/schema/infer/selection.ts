@@ -47,17 +47,11 @@ export async function columnNames(view: TableView, yielder: Yielder): Promise<re
   return [...names];
 }
 
-export function hasColumn(view: TableView, name: string): boolean {
-  const inherited = name in Object.prototype;
-  const has = (record: object): boolean => (inherited ? Object.hasOwn(record, name) : name in record);
-  return view.indexOf(name) >= 0 || (view.records?.some(has) ?? false);
-}
-
 export function refuseUnknown(option: string, column: string, names: readonly string[]): never {
   const listed = `${names.slice(0, 12).map(show).join(", ")}${names.length > 12 ? ", …" : ""}`;
   const hint = suggestion(column, names.slice(0, 2000)) || ` Its columns are ${listed}.`;
   const message = `The option "${option}" names the column ${show(column)}, which the table does not have.${hint}`;
-  throw new CoppiceError("INVALID_OPTION", message, { column });
+  throw new CoppiceError("INVALID_OPTION", message, { column, option });
 }
 
 function checkFeatures(features: readonly string[], roles: string[]): void {
@@ -69,6 +63,7 @@ function checkFeatures(features: readonly string[], roles: string[]): void {
     if (problem) {
       throw new CoppiceError("INVALID_OPTION", `The option "features" names ${show(column)}${problem}.`, {
         column,
+        option: "features",
       });
     }
     seen.add(column);
@@ -78,6 +73,7 @@ function checkFeatures(features: readonly string[], roles: string[]): void {
 export function refuseMisfit(problem: string, column?: string): never {
   throw new CoppiceError("INVALID_OPTION", `The model in "continueFrom" does not fit: ${problem}.`, {
     column,
+    option: "continueFrom",
   });
 }
 
@@ -95,7 +91,7 @@ export function selectColumns(
   const keys = new Set(view.records ? all : []);
   const named = { features: features ?? [], exclude, types: Object.keys(types) };
   for (const [option, names] of partial && features ? [] : Object.entries(named)) {
-    const unknown = names.find((name) => !keys.has(name) && !hasColumn(view, name));
+    const unknown = names.find((name) => !keys.has(name) && !view.has(name));
     if (unknown !== undefined) refuseUnknown(option, unknown, all);
   }
   const roles = roleNames(options);

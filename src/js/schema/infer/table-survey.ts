@@ -3,81 +3,146 @@ import { CoppiceError, show } from "../../core/errors.js";
 import type { Yielder } from "../../core/pacing.js";
 import type { Warning } from "../../core/types.js";
 import type { Dictionary } from "../../frame/dictionary.js";
-import type { Span } from "../../frame/span.js";
+import { rowAt, type Span, subSpan } from "../../frame/span.js";
 import type { TableView } from "../../frame/view.js";
-import { takesCodes } from "../read/encode.js";
+import { NO_CELLS, takesCodes } from "../read/encode.js";
 import { matrixReader, mergeParts } from "../read/numeric.js";
-import type { SchemaColumn } from "../schema.js";
+import { DATE_PARTS, type SchemaColumn } from "../schema.js";
 import { ColumnSurvey, type Surveyed, type SurveyOptions } from "./column-survey.js";
-import { isNamedLikeId } from "./sample.js";
+import { isNamedLikeId } from "./ids.js";
+import { Profile } from "./profile.js";
 import type { Selection } from "./selection.js";
+import { type Typing, typeColumns } from "./typing.js";
+
+const ZERO = Float64Array.of(0);
 
 /**
  * The first reading of a table's feature columns. Column `c` has the quantile sketch `c`; the other parts of
  * a date have ids after those of all the columns.
+ *
+ * A column is read as its first batch with values suggests, and `settle` then checks that against all its cells.
  */
 export class TableSurvey {
   readonly #selection: Selection;
   /** A matrix's plain numbers need no survey, and are read all at once. */
   readonly #surveys = new Map<string, ColumnSurvey>();
   readonly #plain: number[] = [];
-  readonly #missing: Float64Array;
+  readonly #profile: Profile;
+  /** For a sparse table, how many entries each column has. */
+  #entries?: Float64Array;
   readonly #named: boolean;
   #rows = 0;
 
-  constructor(view: TableView, selection: Selection, options: SurveyOptions) {
+  /** `view` and `span` are the first batch. `typings` are those that an earlier reading has settled. */
+  constructor(
+    { view, span }: { view: TableView; span: Span },
+    selection: Selection,
+    options: SurveyOptions,
+    typings?: ReadonlyMap<string, Typing>,
+  ) {
     const { names } = selection;
     this.#selection = selection;
-    this.#missing = new Float64Array(names.length);
+    this.#profile = new Profile(names.length);
     this.#named = view.named;
-    let nextSeries = names.length;
-    names.forEach((name, index) => {
+    names.forEach((name, series) => {
       const hints = selection.hints(name);
-      const type = hints.type ?? (view.matrix ? "number" : view.column(name)?.type);
-      if (view.matrix && type === "number" && !(view.named && isNamedLikeId(name))) {
-        this.#plain.push(index);
+      const isPlain = (hints.type ?? "number") === "number" && !hints.warmStart?.spelling;
+      if (view.matrix && isPlain && !(view.named && isNamedLikeId(name))) {
+        this.#plain.push(series);
         return;
       }
+      const source = view.column(name) ?? NO_CELLS;
+      const type = hints.type ?? (view.matrix ? "number" : source.type);
       if (view.matrix && type === "text") {
-        throw new CoppiceError(
-          "INVALID_OPTION",
-          `Column ${show(name)} is in a matrix, so it cannot be text.`,
-          {
-            column: name,
-          },
-        );
+        const message = `Column ${show(name)} is in a matrix, so it cannot be text.`;
+        throw new CoppiceError("INVALID_OPTION", message, { column: name, option: "types" });
       }
-      const series = [index, nextSeries++, nextSeries++, nextSeries++];
+      const ids = {
+        series,
+        partSeries: names.length + this.#surveys.size * (DATE_PARTS.length - 1),
+        profile: this.#profile,
+      };
       const coded = view.matrix && hints.warmStart && takesCodes(hints.warmStart);
-      this.#surveys.set(name, new ColumnSurvey(name, series, { ...hints, type, coded }, options));
+      const known = { ...hints, type, coded, typing: typings?.get(name) };
+      this.#surveys.set(name, new ColumnSurvey(name, ids, known, options, source, subSpan(span, 0, 1)));
     });
+  }
+
+  #withSources(view: TableView, surveys: Iterable<ColumnSurvey>) {
+    return Array.from(surveys, (survey) => ({ survey, source: view.column(survey.name) ?? NO_CELLS }));
+  }
+
+  /** Gives a function that must see all rows of this batch before `guess`, if any column has no type yet. */
+  openUntyped(view: TableView): ((span: Span) => void) | undefined {
+    const untyped = this.#withSources(
+      view,
+      [...this.#surveys.values()].filter(({ isUntyped }) => isUntyped),
+    );
+    if (untyped.length === 0) return undefined;
+    return (span) => {
+      for (const { survey, source } of untyped) survey.look(source, span);
+    };
+  }
+
+  #typings(): [ColumnSurvey, Typing][] {
+    const surveys = [...this.#surveys.values()].filter(({ toType }) => toType);
+    return typeColumns(surveys.flatMap(({ toType }) => toType ?? [])).map((typing, index) => [
+      surveys[index],
+      typing,
+    ]);
+  }
+
+  guess(isLastBatch: boolean): void {
+    for (const [survey, typing] of this.#typings()) if (survey.isUntyped) survey.guess(typing, isLastBatch);
   }
 
   /** Gives a function that surveys rows of this batch, and returns their numbers for the engine to sketch. */
   open(view: TableView): (span: Span) => Block {
     const { names } = this.#selection;
+    const { matrix, records } = view;
     const places = this.#plain.map((index) => view.indexOf(names[index]));
-    const readPlain = view.matrix && matrixReader(view.matrix, places, this.#plain);
-    const surveyed = Array.from(this.#surveys, ([name, survey]) => ({ survey, source: view.column(name) }));
+    const readPlain = matrix && matrixReader(matrix, places, this.#plain);
+    const surveyed = this.#withSources(view, this.#surveys.values());
     return (span) => {
       this.#rows += span.count;
       const block = readPlain?.(span) ?? { rows: span.count, matrices: [] };
-      this.#countMissing(block);
+      this.#addToProfile(block);
       for (const { survey, source } of surveyed) {
-        const part = source && survey.read(source.cells(span), span);
+        const part = survey.read(source, span);
         if (part) block.matrices.push(part);
+        for (let i = 0; records && survey.hasMissing && !survey.omitted && i < span.count; i++) {
+          survey.omitted = !Object.hasOwn(records[rowAt(span, i)], survey.name);
+        }
       }
       return mergeParts(block);
     };
   }
 
-  #countMissing({ matrices, entries }: Block): void {
-    for (const { features, values } of entries ? [entries] : matrices) {
-      if (!values.includes(Number.NaN)) continue;
-      for (let at = 0; at < values.length; at++) {
-        if (Number.isNaN(values[at])) this.#missing[features[at % features.length]]++;
-      }
+  #addToProfile({ matrices, entries }: Block): void {
+    for (const { features, values } of matrices) {
+      for (let j = 0; j < features.length; j++) this.#profile.add(features[j], values, j, features.length);
     }
+    if (!entries) return;
+    this.#entries ??= new Float64Array(this.#selection.names.length);
+    for (let at = 0; at < entries.values.length; at++) {
+      this.#entries[entries.features[at]]++;
+      this.#profile.add(entries.features[at], entries.values, at, 1, at + 1);
+    }
+  }
+
+  endBatch(): void {
+    for (const survey of this.#surveys.values()) survey.endBatch();
+  }
+
+  /** Types the columns by all their cells. If it gives their typings, the table must be read again with those. */
+  settle(): Map<string, Typing> | undefined {
+    const typings = this.#typings();
+    let holds = true;
+    for (const [survey, typing] of typings) {
+      if (typing.findings.error) throw typing.findings.error;
+      holds = survey.settle(typing) && holds;
+    }
+    return holds ? undefined : new Map(typings.map(([{ name }, typing]) => [name, typing]));
   }
 
   /** Whether the column has had a missing value so far. */
@@ -96,10 +161,12 @@ export class TableSurvey {
   }
 
   #plainColumn(name: string, index: number): Surveyed {
-    const missing = this.#missing[index];
-    const column: SchemaColumn = { name, type: "number" };
-    if (missing > 0 || this.#selection.hints(name).warmStart?.optional) column.optional = true;
-    return { column, series: [index], warnings: [], useless: missing === this.#rows ? "empty" : undefined };
+    const column: SchemaColumn = { name, type: "number", ...this.#selection.hints(name).warmStart };
+    if (this.#entries && this.#entries[index] < this.#rows) this.#profile.add(index, ZERO, 0, 1);
+    this.#profile.describe(index, this.#rows, column);
+    return this.#profile.missing[index] === this.#rows
+      ? { column, series: index, useless: "empty" }
+      : { column, series: index };
   }
 
   /** The columns to train on, and what the caller should know about the rest. */
@@ -121,7 +188,7 @@ export class TableSurvey {
     }
     const warnings: Warning[] = [];
     for (const one of all)
-      warnings.push(...(one.useless ? [uselessWarning(one, isKept(one))] : one.warnings));
+      warnings.push(...(one.useless ? [uselessWarning(one, isKept(one))] : (one.warnings ?? [])));
     const kept = all.filter(isKept);
     if (kept.length === 0) {
       const { message, column } = warnings[0];

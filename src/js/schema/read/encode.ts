@@ -1,18 +1,25 @@
 import type { Block } from "../../core/block.js";
-import { CoppiceError, show } from "../../core/errors.js";
+import { CoppiceError } from "../../core/errors.js";
 import type { Cell, Table } from "../../core/types.js";
+import type { ColumnView } from "../../frame/column.js";
 import type { Dictionary } from "../../frame/dictionary.js";
 import { rowAt, rowNumber, type Span, subSpan } from "../../frame/span.js";
 import { type TableView, viewTable } from "../../frame/view.js";
 import { createReader } from "../../text/read/words.js";
-import { absentEntry, featureCount, type Schema, type SchemaColumn } from "../schema.js";
-import { createCoder, readLevel } from "./cells.js";
-import { dateValues, matrixReader, mergeParts, numberValues } from "./numeric.js";
+import { absentEntry, featureCount, type Schema, type SchemaColumn, unseenIsMissing } from "../schema.js";
+import type { TableCheck } from "./check.js";
+import { readerOf } from "./column.js";
+import { checkAbsent, matchNames, mayLack, refuseAbsent } from "./names.js";
+import { matrixReader, mergeParts, type Part } from "./numeric.js";
 
 export interface EncodeOptions {
   allowAbsent?: boolean;
   /** Matches columns by name and never by position, as suits the table that the schema came from. */
   byName?: boolean;
+  /** Takes a cell that cannot be read as missing, as suits other rows of the table that the schema came from. */
+  lenient?: boolean;
+  /** Is shown every block. */
+  check?: TableCheck;
   /**
    * The dictionaries from a first reading of the same rows in the same order, which spare looking levels up
    * again.
@@ -27,56 +34,28 @@ type TextColumn = { first: number; wordsOf: (index: number) => number[] };
 const BLOCK_CELLS = 2 ** 19;
 const BLOCK_MILLISECONDS = 12;
 
-/**
- * Building a lookup table costs more than encoding a small batch, so each is kept for as long as its column.
- */
-function cached<T>(make: (column: SchemaColumn, exact: boolean) => T): typeof make {
-  const made = new WeakMap<SchemaColumn, T>();
-  return (column, exact) => {
-    if (!made.has(column)) made.set(column, make(column, exact));
-    return made.get(column) as T;
-  };
-}
-const coderOf = cached(createCoder);
-const readerOf = cached(({ tokenizer, vocabulary }) =>
-  tokenizer && vocabulary ? createReader(tokenizer, vocabulary) : (): number[] => [],
-);
+export const NO_CELLS: ColumnView = { cells: ({ count }) => new Array<Cell>(count) };
 
-function refuseAbsent(column: string, row?: number): never {
-  const owner = row === undefined ? "The table" : `Row ${row}`;
-  const message = `${owner} has no column ${show(column)}. Check the spelling, or set allowAbsent to take it as missing.`;
-  throw new CoppiceError("INVALID_DATA", message, { column, row });
-}
+const wordReaders = new WeakMap<SchemaColumn, (text: string) => number[]>();
 
-/** The table's name for each of the schema's columns. */
-function matchNames(
-  view: TableView,
-  schema: Schema,
-  { allowAbsent, byName }: EncodeOptions,
-): readonly string[] {
-  const names = schema.columns.map(({ name }) => name);
-  if (view.named || byName) return names;
-  const width = view.names.length;
-  // A model trained on some of a matrix's columns also accepts the whole matrix, and picks them out by name.
-  const chosen =
-    names.every((name) => view.indexOf(name) >= 0) &&
-    (view.indexOf(schema.target ?? "") >= 0 || names.some((name, index) => name !== view.names[index]));
-  if (chosen && (view.matrix || width !== names.length)) return names;
-  if (width === names.length || (allowAbsent && width < names.length))
-    return names.map((_, index) => `f${index}`);
-  throw new CoppiceError(
-    "INVALID_DATA",
-    `The table has ${width} columns, but the model takes ${names.length}.`,
-  );
+/** Gives the places in a text column's vocabulary of a text's words. */
+export function wordReaderOf(column: SchemaColumn): (text: string) => number[] {
+  const { tokenizer, vocabulary } = column;
+  const read =
+    wordReaders.get(column) ?? (tokenizer && vocabulary ? createReader(tokenizer, vocabulary) : () => []);
+  wordReaders.set(column, read);
+  return read;
 }
 
 /** A matrix cannot hold text, so it gives a category by its code, or by its level where those are numbers. */
 export const takesCodes = ({ categories = [] }: SchemaColumn): boolean =>
   categories.some((level) => typeof level !== "number");
 
-function matrixCoder(column: SchemaColumn): (cell: Cell, row: number) => number {
-  if (!takesCodes(column)) return coderOf(column, false);
-  return (code) => (column.categories?.[code as number] === undefined ? Number.NaN : (code as number));
+function codeValues(cells: ArrayLike<Cell>, levels: number): Float64Array {
+  const isCode = (code: number): boolean => Number.isNaN(code) || (code >>> 0 === code && code < levels);
+  return Float64Array.from(cells as ArrayLike<number>, (code) =>
+    isCode(code) ? code : code < 0 ? Number.NaN : levels,
+  );
 }
 
 function countWords(rows: number, texts: TextColumn[]): Block["entries"] {
@@ -100,59 +79,61 @@ function countWords(rows: number, texts: TextColumn[]): Block["entries"] {
 export function createEncoder(view: TableView, schema: Schema, options: EncodeOptions = {}): BlockEncoder {
   const { matrix, records } = view;
   const names = matchNames(view, schema, options);
-  const steps: ((span: Span, block: Block, texts: TextColumn[]) => void)[] = [];
+  const steps: ((span: Span, parts: Part[], texts: TextColumn[]) => void)[] = [];
   const bulk = { columns: [] as number[], features: [] as number[] };
+  /** The code of an unseen level, by feature, where the trees take it as missing. */
+  const unseenCodes = new Map<number, number>();
   let next = 0;
   schema.columns.forEach((column, index) => {
-    const { name, type } = column;
-    const first = next;
-    next += featureCount(column);
-    const place = matrix ? view.indexOf(names[index]) : -1;
-    if (place >= 0 && (type === "number" || (type === "category" && schema.imported))) {
+    const { type, categories, spelling } = column;
+    const [name, first, width] = [names[index], next, featureCount(column)];
+    next += width;
+    const place = matrix ? view.indexOf(name) : -1;
+    if (place >= 0 && (type === "number" ? !spelling?.missing : type === "category" && schema.imported)) {
       bulk.columns.push(place);
       bulk.features.push(first);
       return;
     }
-    const replay = type === "category" && options.kept?.dictionaryOf(name)?.replay(coderOf(column, false));
-    if (replay) {
-      steps.push(({ count }, block) =>
-        block.matrices.push({ features: Uint32Array.of(first), values: replay(count) }),
-      );
-      return;
-    }
-    const source = view.column(names[index]);
-    const required = !column.optional && !options.allowAbsent;
-    if (!source && required) refuseAbsent(name);
-    steps.push((span, block, texts) => {
-      const cells = source?.cells(span) ?? new Array<Cell>(span.count);
-      for (let i = 0; records && required && i < span.count; i++) {
+    const reader = readerOf(column, schema);
+    if (categories && unseenIsMissing(schema)) unseenCodes.set(first, categories.length);
+    const replay =
+      categories && options.kept?.dictionaryOf(name)?.replay((cell) => reader.read(cell) as number);
+    const required = !options.allowAbsent && !mayLack(column, schema);
+    if (required && !view.has(name)) refuseAbsent(view.names, name, schema, "The table");
+    const source = view.column(name) ?? NO_CELLS;
+    steps.push((span, parts, texts) => {
+      const cells = replay || source.whole ? undefined : source.cells(span);
+      for (let i = 0; cells && records && required && i < span.count; i++) {
         if (cells[i] === undefined && !Object.hasOwn(records[rowAt(span, i)], name))
-          refuseAbsent(name, rowNumber(span, i));
+          checkAbsent(records[rowAt(span, i)], column, schema, rowNumber(span, i));
       }
       if (type === "text") {
-        const read = readerOf(column, false);
-        texts.push({ first, wordsOf: (i) => read(readLevel(cells[i], name, rowNumber(span, i))) });
+        const read = wordReaderOf(column);
+        const textAt = (i: number) =>
+          reader.text(cells?.[i], source.originOf?.(rowAt(span, i)), rowNumber(span, i));
+        texts.push({ first, wordsOf: (i) => read(textAt(i)) });
         return;
       }
-      const features = new Uint32Array(featureCount(column)).map((_, part) => first + part);
-      if (type !== "category") {
-        block.matrices.push({
-          features,
-          values: (type === "date" ? dateValues : numberValues)(cells, name, span),
-        });
-        return;
-      }
-      const code = matrix ? matrixCoder(column) : coderOf(column, !!schema.imported);
-      const values = new (column.categories ? Float32Array : Float64Array)(span.count);
-      for (let i = 0; i < span.count; i++) values[i] = code(cells[i], rowNumber(span, i));
-      block.matrices.push({ features, values });
+      const values =
+        replay?.(span.count) ??
+        (matrix && cells && categories && takesCodes(column)
+          ? codeValues(cells, categories.length)
+          : reader.values(source, span, options.lenient, cells));
+      parts.push({ features: new Uint32Array(width).map((_, part) => first + part), values });
     });
   });
   const readBulk = matrix && matrixReader(matrix, bulk.columns, bulk.features);
   return (span) => {
     const block = readBulk?.(span) ?? { rows: span.count, matrices: [] };
     const texts: TextColumn[] = [];
-    for (const step of steps) step(span, block, texts);
+    for (const step of steps) step(span, block.matrices, texts);
+    options.check?.add(block, span);
+    for (const { features, values } of block.matrices) {
+      const unseen = unseenCodes.get(features[0]);
+      for (let at = 0; unseen !== undefined && at < values.length; at++) {
+        if (values[at] === unseen) values[at] = Number.NaN;
+      }
+    }
     if (texts.length > 0) {
       if (block.entries)
         throw new CoppiceError("INVALID_DATA", "A csr table cannot hold the model's text columns.");

@@ -1,39 +1,13 @@
-// Numbers and dates as parts of a `Block`.
+// The parts of a `Block`.
 
 import type { Block } from "../../core/block.js";
-import type { Cell } from "../../core/types.js";
-import { floatsFor, isNumberArray, type Matrix, readDense, sparseReader } from "../../frame/matrix.js";
-import { rowNumber, type Span } from "../../frame/span.js";
-import { DATE_PARTS } from "../schema.js";
-import { readNumber, readTime, writeDateParts } from "./cells.js";
+import { type Matrix, readDense, sparseReader } from "../../frame/matrix.js";
+import type { Span } from "../../frame/span.js";
 
 export type Part = Block["matrices"][number];
 
 /** With more parts than this, passing each to the engine costs more than merging them into one matrix. */
 const MOST_PARTS = 64;
-
-export function numberValues(cells: ArrayLike<Cell>, name: string, span: Span): Part["values"] {
-  const values = floatsFor(cells, span.count);
-  if (isNumberArray(cells)) values.set(cells);
-  else {
-    for (let i = 0; i < span.count; i++) {
-      const cell = cells[i];
-      values[i] = typeof cell === "number" ? cell : readNumber(cell, name, rowNumber(span, i));
-    }
-  }
-  return values;
-}
-
-/** A row of `DATE_PARTS` for each cell. */
-export function dateValues(cells: ArrayLike<Cell>, name: string, span: Span): Float64Array {
-  const width = DATE_PARTS.length;
-  const values = new Float64Array(span.count * width);
-  for (let i = 0, at = 0; i < span.count; i++, at += width) {
-    if (i > 0 && cells[i] === cells[i - 1]) values.copyWithin(at, at - width, at);
-    else writeDateParts(readTime(cells[i], name, rowNumber(span, i)), values, at);
-  }
-  return values;
-}
 
 /** Reads the `columns` of a matrix as the `features`, all at once. */
 export function matrixReader(matrix: Matrix, columns: number[], features: number[]): (span: Span) => Block {

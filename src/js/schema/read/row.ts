@@ -1,9 +1,10 @@
 import { CoppiceError, show } from "../../core/errors.js";
-import { suggestion } from "../../core/options.js";
 import type { Cell, Row } from "../../core/types.js";
-import { createReader } from "../../text/read/words.js";
-import { featureCount, type Schema, type SchemaColumn } from "../schema.js";
-import { createCoder, readLevel, readNumber, readTime, writeDateParts } from "./cells.js";
+import { LINK, type Linked, type Origin, originOf } from "../../frame/column.js";
+import { featureCount, type Schema, unseenIsMissing } from "../schema.js";
+import { readerOf } from "./column.js";
+import { wordReaderOf } from "./encode.js";
+import { checkAbsent, importedKey, mayLack } from "./names.js";
 
 export interface RowReader {
   /** The row's features, in an array that the next call overwrites. */
@@ -16,45 +17,25 @@ export interface RowReader {
 const RETRY_ORDER_AFTER = 64;
 
 type Keyed = Record<string | number, Cell>;
-type Write = (cell: Cell) => void;
 
 /** Names such as `constructor` are found on every object, so they count only as own keys. */
 const cellOf = (row: Keyed, name: string): Cell =>
   name in Object.prototype && !Object.hasOwn(row, name) ? undefined : row[name];
 
-function refuseAbsent(row: Row, column: string, columns: SchemaColumn[]): never {
-  const known = new Set(columns.map(({ name }) => name));
-  const unknownKeys = Object.keys(row).filter((key) => !known.has(key));
-  const hint = suggestion(column, unknownKeys).replace(/Did you mean (.*)\?/s, "It has $1.");
-  const message = `The row has no key ${show(column)}.${hint} Give null for a missing value, or set allowAbsent.`;
-  throw new CoppiceError("INVALID_DATA", message, { column });
-}
-
-/** Writes a date or a text, each of which is several features. */
-function createWriter(column: SchemaColumn, out: Float64Array, at: number): Write {
-  const { name, type, tokenizer, vocabulary } = column;
-  if (type === "date") return (cell) => writeDateParts(readTime(cell, name), out, at);
-  const read = tokenizer && vocabulary ? createReader(tokenizer, vocabulary) : () => [];
-  return (cell) => {
-    out.fill(0, at, at + featureCount(column));
-    for (const word of read(readLevel(cell, name))) out[at + word]++;
-  };
-}
-
-export function createRowReader({ columns, imported }: Schema, features: number): RowReader {
+export function createRowReader(schema: Schema, features: number): RowReader {
+  const { columns, width } = schema;
   const out = new Float64Array(features);
   const names = columns.map(({ name }) => name);
   const inherits = Object.getOwnPropertyNames(Object.prototype).some((name) => names.includes(name));
   const hasLengthColumn = names.includes("length");
   const firsts = new Uint32Array(columns.length + 1);
-  const writers = columns.map((column, index) => {
+  const keepsNumbers = columns.map((column, index) => {
     firsts[index + 1] = firsts[index] + featureCount(column);
-    return column.type === "date" || column.type === "text"
-      ? createWriter(column, out, firsts[index])
-      : undefined;
+    return column.type === "number" && !column.spelling?.missing;
   });
-  const coders = columns.map((column) =>
-    column.type === "category" ? createCoder(column, !!imported) : undefined,
+  const coders = columns.map((column) => column.categories && readerOf(column, schema).read);
+  const missingCodes = Int32Array.from(columns, ({ categories }) =>
+    categories && unseenIsMissing(schema) ? categories.length : -1,
   );
   let rowsUntilRetry = 0;
 
@@ -68,19 +49,45 @@ export function createRowReader({ columns, imported }: Schema, features: number)
 
   function checkLength(row: ArrayLike<Cell>, allowAbsent?: boolean): void {
     const isTable = typeof row[0] === "object" && row[0] !== null && !(row[0] instanceof Date);
-    if (!isTable && (row.length === names.length || (allowAbsent && row.length < names.length))) return;
+    if (
+      !isTable &&
+      (row.length === names.length || row.length === width || (allowAbsent && row.length < names.length))
+    )
+      return;
     const message = isTable
       ? "This takes one row. For an array of rows, use predictBatch."
       : `The row has ${row.length} values, but the model takes ${names.length}.`;
     throw new CoppiceError("INVALID_DATA", message);
   }
 
+  /** A row as wide as the training table has a column where that had it, which its name says. */
+  const placeOf = (row: Row, index: number): number =>
+    row.length === width ? Number(names[index].slice(1)) : index;
+
+  const keyOf = (row: Keyed, name: string): string =>
+    (schema.imported && !Object.hasOwn(row, name) && importedKey(Object.keys(row), name, schema)) || name;
+
+  function writeAny(index: number, cell: Cell, origin?: Origin): void {
+    const [column, at] = [columns[index], firsts[index]];
+    const reader = readerOf(column, schema);
+    if (column.type === "text") {
+      out.fill(0, at, firsts[index + 1]);
+      for (const word of wordReaderOf(column)(reader.text(cell, origin))) out[at + word]++;
+      return;
+    }
+    reader.write(cell, origin, out, at);
+    if (column.categories && out[at] === missingCodes[index]) out[at] = Number.NaN;
+  }
+
+  /** Numbers, missing numbers and levels are most cells, and take a shorter way. */
   function write(index: number, cell: Cell): void {
-    const code = coders[index];
-    const writer = writers[index];
-    if (code) out[firsts[index]] = code(cell);
-    else if (writer) writer(cell);
-    else out[firsts[index]] = typeof cell === "number" ? cell : readNumber(cell, names[index]);
+    if (keepsNumbers[index] && (typeof cell === "number" || cell === null)) {
+      out[firsts[index]] = cell ?? Number.NaN;
+      return;
+    }
+    const code = coders[index]?.(cell);
+    if (code === undefined || code === missingCodes[index]) writeAny(index, cell);
+    else out[firsts[index]] = code;
   }
 
   /**
@@ -105,23 +112,30 @@ export function createRowReader({ columns, imported }: Schema, features: number)
       const keyed = row as Keyed;
       if (isPositional(row)) {
         checkLength(row as ArrayLike<Cell>, allowAbsent);
-        for (let i = 0; i < names.length; i++) write(i, keyed[i]);
+        for (let i = 0; i < names.length; i++) write(i, keyed[placeOf(row, i)]);
         return out;
       }
       if (rowsUntilRetry > 0) rowsUntilRetry--;
-      for (let i = rowsUntilRetry > 0 ? 0 : writeInOrder(keyed); i < names.length; i++) {
-        const name = names[i];
-        const cell = inherits ? cellOf(keyed, name) : keyed[name];
-        if (cell === undefined && !(allowAbsent || columns[i].optional || Object.hasOwn(row, name))) {
-          refuseAbsent(row, name, columns);
+      const linked = (row as Linked)[LINK] !== undefined;
+      for (let i = linked || rowsUntilRetry > 0 ? 0 : writeInOrder(keyed); i < names.length; i++) {
+        let key = names[i];
+        let cell = inherits ? cellOf(keyed, key) : keyed[key];
+        if (cell === undefined) {
+          key = keyOf(keyed, key);
+          cell = cellOf(keyed, key);
+          if (!(allowAbsent || mayLack(columns[i], schema) || Object.hasOwn(row, key)))
+            checkAbsent(row, columns[i], schema);
         }
-        write(i, cell);
+        if (linked) writeAny(i, cell, originOf(row, key));
+        else write(i, cell);
       }
       return out;
     },
     cells(row) {
-      const positional = isPositional(row);
-      return names.map((name, i) => (positional ? (row as Keyed)[i] : cellOf(row as Keyed, name)));
+      const [positional, keyed] = [isPositional(row), row as Keyed];
+      return names.map((name, i) =>
+        positional ? keyed[placeOf(row, i)] : cellOf(keyed, keyOf(keyed, name)),
+      );
     },
   };
 }

@@ -2,14 +2,16 @@
 
 import { CoppiceError, show } from "../../core/errors.js";
 import type { Cell, Column, ColumnType } from "../../core/types.js";
-import { viewColumn } from "../../frame/column.js";
+import type { ColumnView } from "../../frame/column.js";
 import { isNumberArray } from "../../frame/matrix.js";
 import { rowAt, rowNumber, type Span } from "../../frame/span.js";
+import { viewColumn } from "../../frame/values.js";
 import type { TableView } from "../../frame/view.js";
-import { isBlank } from "../infer/sample.js";
-import { hasColumn, refuseUnknown } from "../infer/selection.js";
-import { numberValues } from "../read/numeric.js";
+import { refuseUnknown } from "../infer/selection.js";
+import { isBlank } from "../read/cells.js";
+import { ColumnReader } from "../read/column.js";
 import { type Roles, roleName } from "../roles.js";
+import { type TargetReading, targetCells } from "./reading.js";
 
 /** Some rows of a table, or of one of its batches. */
 export interface Batch {
@@ -34,38 +36,43 @@ export function checkLengths(roles: Roles, rows: number, complete = true): void 
     const values = roles[role];
     if (typeof values === "object" && (complete ? values.length !== rows : values.length < rows)) {
       const message = `The option "${role}" has ${values.length} values, but the table has ${complete ? "" : "at least "}${rows} rows.`;
-      throw new CoppiceError("INVALID_DATA", message, { column: role });
+      throw new CoppiceError("INVALID_DATA", message, { column: role, option: role });
     }
   }
 }
 
-function roleReader({ view, span }: Batch, role: keyof Roles, source: string | Column) {
+export function viewRole({ view, span }: Batch, role: keyof Roles, source: string | Column): ColumnView {
   const { offset = 0 } = span;
   if (typeof source !== "string") {
     const { cells } = viewColumn(source);
-    if (offset === 0) return cells;
-    return ({ start, count, picks }: Span) =>
-      cells({ start: start + offset, count, picks: picks?.map((row) => row + offset) });
+    if (offset === 0) return { cells };
+    return {
+      cells: ({ start, count, picks }) =>
+        cells({ start: start + offset, count, picks: picks?.map((row) => row + offset) }),
+    };
   }
   // A later batch of objects may have only rows that lack the key.
-  const column = offset > 0 || hasColumn(view, source) ? view.column(source) : undefined;
-  return (column ?? refuseUnknown(role, source, view.names)).cells;
+  const column = offset > 0 || view.has(source) ? view.column(source) : undefined;
+  return column ?? refuseUnknown(role, source, view.names);
 }
 
 /** Gives the rows of a span that count. Whatever else a row of weight 0 holds is never read. */
 export function labelledReader(
   batch: Batch,
   roles: Roles & { types?: Record<string, ColumnType> },
+  reading: TargetReading = {},
 ): (span: Span) => Labelled {
   const { target, types = {} } = roles;
   const statedType = (name: string) =>
     Object.hasOwn(types, name) ? types[name] : batch.view.column(name)?.type;
   const targetType = typeof target === "string" ? statedType(target) : undefined;
-  const readTargets = roleReader(batch, "target", target);
-  const [readWeights, readGroups] = (["weight", "group"] as const).map((role) =>
-    roles[role] === undefined ? undefined : roleReader(batch, role, roles[role]),
+  const readTargets = targetCells(roleName(roles, "target"), viewRole(batch, "target", target), reading);
+  const [weightCells, groupCells] = (["weight", "group"] as const).map((role) =>
+    roles[role] === undefined ? undefined : viewRole(batch, role, roles[role]),
   );
   const column = roleName(roles, "weight");
+  const weightReader = new ColumnReader({ name: column, type: "number" }, {});
+  const readWeights = (span: Span) => weightCells && weightReader.values(weightCells, span);
   const without = (span: Span, dropped: number[]): Span => {
     if (dropped.length === 0) return span;
     const picks = new Uint32Array(span.count - dropped.length);
@@ -76,16 +83,20 @@ export function labelledReader(
     return { start: 0, count: picks.length, picks, offset: span.offset };
   };
 
-  return (whole) => {
+  return (all) => {
+    const allWeights = readWeights(all);
+    const whole = without(
+      all,
+      allWeights?.includes(0) ? [...allWeights.keys()].filter((i) => allWeights[i] === 0) : [],
+    );
     const targets = readTargets(whole);
-    const weights = readWeights && numberValues(readWeights(whole), column, whole);
+    const weights = whole === all ? allWeights : readWeights(whole);
     const dropped: number[] = [];
     const unlabelled: number[] = [];
     const complete = !weights && isNumberArray(targets) && !targets.includes(Number.NaN);
     for (let i = 0; !complete && i < whole.count; i++) {
       const weight = weights ? weights[i] : 1;
-      if (weight === 0) dropped.push(i);
-      else if (isBlank(targets[i])) {
+      if (isBlank(targets[i])) {
         dropped.push(i);
         unlabelled.push(rowNumber(whole, i));
       } else if (!(weight > 0 && weight < Number.POSITIVE_INFINITY)) {
@@ -99,9 +110,8 @@ export function labelledReader(
       span,
       targetType,
       targets: span === whole ? targets : readTargets(span),
-      weights:
-        weights && new Float64Array(span === whole ? weights : numberValues(readWeights(span), column, span)),
-      groups: readGroups?.(span),
+      weights: weights && new Float64Array(span === whole ? weights : (readWeights(span) as Float64Array)),
+      groups: groupCells?.cells(span),
       unlabelled,
     };
   };

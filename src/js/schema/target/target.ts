@@ -4,8 +4,8 @@ import type { Cell, Label, Task, Warning } from "../../core/types.js";
 import { Growing } from "../../frame/growing.js";
 import { rowNumber, type Span } from "../../frame/span.js";
 import { type Level, labelOf, lookalikeWarning, sortLevels } from "../infer/levels.js";
-import { areBadValues, FEW_NUMBERS, type LocatedCell, refuseBadValue } from "../infer/sample.js";
-import { asNumber, createCoder, readLevel, readNumber } from "../read/cells.js";
+import { asNumber, readLevel, readNumber } from "../read/cells.js";
+import { levelReader } from "../read/levels.js";
 
 /** What is already settled about a target. */
 export interface Expected {
@@ -21,6 +21,15 @@ export interface Target {
   values: Float64Array;
   warnings: Warning[];
 }
+
+/** A value and the row that it is in. */
+interface LocatedCell {
+  cell: Cell;
+  row: number;
+}
+
+/** More different whole numbers than this are amounts; fewer may be classes. */
+const FEW_NUMBERS = 20;
 
 type Class = Level & { id: number; row: number };
 
@@ -126,8 +135,11 @@ export class TargetReader {
     return found;
   }
 
-  #refuseBadValue(found: LocatedCell): never {
-    refuseBadValue(this.#column, "number", found, 'set task: "classification"');
+  #refuseBadValue({ cell, row }: LocatedCell): never {
+    this.#refuse(
+      `holds numbers, but row ${row} has ${show(cell)}. Correct it, or make it null if it is missing`,
+      row,
+    );
   }
 
   #refuseManyClasses(): never {
@@ -138,13 +150,8 @@ export class TargetReader {
   #inferTask(levels: Class[], warnings: Warning[]): Task {
     const column = this.#column;
     if (this.#firstOdd) {
-      const fitting = {
-        cells: this.#rows - this.#odd,
-        distinct: levels.filter(({ label }) => typeof label !== "boolean" && asNumber(label) !== undefined)
-          .length,
-      };
-      const odd = { cells: this.#odd, distinct: levels.length - fitting.distinct };
-      if (areBadValues(fitting, odd)) this.#refuseBadValue(this.#firstOdd);
+      // Only the first batch decides how a target is read, so a later one may still bring a word.
+      if (this.#odd === 1 && levels.length > FEW_NUMBERS) this.#refuseBadValue(this.#firstOdd);
       return "classification";
     }
     if (levels.length <= 2) return "classification";
@@ -160,10 +167,12 @@ export class TargetReader {
 
   /** The place of each of `levels` among the classes that a model already has. */
   #placesIn(classes: Label[], levels: Class[]): number[] {
-    const code = createCoder({ name: this.#column, type: "category", categories: classes });
+    const code = levelReader(classes, { missing: [] }, {});
     return levels.map(({ key, label, row }) => {
-      const place = Number.isNaN(code(key)) ? code(asNumber(label)) : code(key);
-      if (place >= 0) return place;
+      const place = [key, asNumber(label)]
+        .map((form) => code(form) as number)
+        .find((one) => one < classes.length);
+      if (place !== undefined) return place;
       const known = `${classes.slice(0, 10).map(show).join(", ")}${classes.length > 10 ? ", …" : ""}`;
       return this.#refuse(
         `is ${show(label)} in row ${row}, which is not among the model's classes (${known})`,

@@ -9,16 +9,19 @@ import type { Job } from "../../runtime/job.js";
 import type { Surveyed } from "../../schema/infer/column-survey.js";
 import { columnNames, selectColumns } from "../../schema/infer/selection.js";
 import { TableSurvey } from "../../schema/infer/table-survey.js";
+import type { Typing } from "../../schema/infer/typing.js";
 import { createEncoder } from "../../schema/read/encode.js";
-import { roleNames } from "../../schema/roles.js";
+import { nameRoles, roleNames } from "../../schema/roles.js";
 import { featureCount, type Schema, totalFeatures } from "../../schema/schema.js";
 import { type Batch, checkLengths, type Labelled, labelledReader } from "../../schema/target/labelled.js";
 import { OutcomeReader, type Outcomes } from "../../schema/target/outcomes.js";
+import { recordedTarget, type TargetReading } from "../../schema/target/reading.js";
 import type { Expected } from "../../schema/target/target.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { type BatchLayout, type BatchSource, checkLayout, readBatches, refuseChange } from "./batches.js";
 import { Fingerprint } from "./fingerprint.js";
 import { readPieces, Sender } from "./stream.js";
+import { inferTarget } from "./target-reading.js";
 
 export interface BuildPlan {
   source: Batch | BatchSource;
@@ -40,7 +43,7 @@ export interface DatasetHead {
   options: Record<string, unknown>;
 }
 
-/** Positions in `Kind::ALL` of `dataset/cuts.rs`. A calendar feature is a month, a weekday or an hour. */
+/** Positions in `Kind::ALL` of `dataset/cuts.rs`. A calendar feature is a part of a date, such as its month. */
 const FeatureKind = { number: 0, category: 1, wordCount: 2, calendar: 3 };
 /** Every word is planned with this as its largest count, since the engine drops the bins that stay empty. */
 const LARGEST_COUNT = 0xffff;
@@ -57,12 +60,12 @@ function planFeatures(kept: Surveyed[]): { kinds: Uint8Array; sources: Uint32Arr
   const kinds = new Uint8Array(total).fill(FeatureKind.wordCount);
   const sources = new Uint32Array(total).fill(LARGEST_COUNT);
   let first = 0;
-  for (const { column, series } of kept) {
+  for (const { column, series, partSeries = 0 } of kept) {
     if (column.type !== "text") {
-      for (let part = 0; part < series.length; part++) {
+      for (let part = 0; part < featureCount(column); part++) {
         const kind = column.categories ? FeatureKind.category : FeatureKind.number;
         kinds[first + part] = part > 0 ? FeatureKind.calendar : kind;
-        sources[first + part] = column.categories?.length ?? series[part];
+        sources[first + part] = column.categories?.length ?? (part > 0 ? partSeries + part - 1 : series);
       }
     }
     first += featureCount(column);
@@ -77,6 +80,8 @@ class TableReading {
   readonly fingerprint?: Fingerprint;
   readonly #job: Job;
   readonly #plan: BuildPlan;
+  /** It is set before the first batch is read. */
+  target: TargetReading = {};
 
   constructor(job: Job, plan: BuildPlan) {
     this.#job = job;
@@ -96,7 +101,7 @@ class TableReading {
     read: (rows: Labelled) => T,
   ) {
     const { options } = this.#plan;
-    const readLabelled = labelledReader(batch, options);
+    const readLabelled = labelledReader(batch, options, this.target);
     const addToFingerprint = this.fingerprint?.open(batch.view, step.features);
     const total = step.total ?? this.rows + batch.span.count;
     yield* readPieces(this.#job, batch, (span: Span) => {
@@ -115,9 +120,31 @@ interface FirstReading {
   layout: BatchLayout;
   survey: TableSurvey;
   outcomes: Outcomes;
+  /** Of a table without names. */
+  width?: number;
 }
 
-async function readFirst(job: Job, plan: BuildPlan): Promise<FirstReading> {
+/** Shows a batch to the columns that have no type yet. */
+async function typeBatch(
+  job: Job,
+  plan: BuildPlan,
+  batch: Batch,
+  survey: TableSurvey,
+  target: TargetReading,
+): Promise<void> {
+  const look = survey.openUntyped(batch.view);
+  if (!look) return;
+  const readLabelled = labelledReader(batch, plan.options, target);
+  for await (const _ of readPieces(job, batch, (span) => look(readLabelled(span).span)));
+  survey.guess(typeof plan.source !== "function");
+}
+
+/** If the last cells change how a column is read, this starts over with the `typings` of the whole table. */
+async function readFirst(
+  job: Job,
+  plan: BuildPlan,
+  typings?: ReadonlyMap<string, Typing>,
+): Promise<FirstReading> {
   const { source, options, expected, warmStart } = plan;
   const {
     bins = DATA_OPTIONS.bins.default,
@@ -128,7 +155,7 @@ async function readFirst(job: Job, plan: BuildPlan): Promise<FirstReading> {
   const reading = new TableReading(job, plan);
   const outcomes = new OutcomeReader(options, expected);
   const sender = new Sender(job, "sketchBlock");
-  let begun: { layout: BatchLayout; survey: TableSurvey } | undefined;
+  let begun: Pick<FirstReading, "layout" | "survey" | "width"> | undefined;
   for await (const batch of reading.batches()) {
     const { view, span } = batch;
     checkLengths(options, (span.offset ?? 0) + view.rows, !batched);
@@ -139,8 +166,17 @@ async function readFirst(job: Job, plan: BuildPlan): Promise<FirstReading> {
       const selection = selectColumns(view, names, options, { warmStart: warmStart?.schema, partial });
       const { matrix } = view;
       const cells = matrix?.format === "csr" ? matrix.values.length : span.count * selection.names.length;
-      await job.call("checkTable", { rows: span.count, cells });
-      const survey = new TableSurvey(view, selection, { maxCategories, text, remember: !batched && !matrix });
+      await job.call("beginTable", { rows: span.count, cells });
+      const rules = { cellRules: warmStart?.schema.cellRules };
+      const survey = new TableSurvey(
+        batch,
+        selection,
+        { maxCategories, text, remember: !batched && !matrix, rules },
+        typings,
+      );
+      reading.target = warmStart
+        ? recordedTarget(warmStart.schema)
+        : await inferTarget(job, batch, options, expected);
       const layout = {
         all: new Set(batched ? names.concat(roleNames(options)) : []),
         isMatrix: matrix !== undefined,
@@ -149,9 +185,10 @@ async function readFirst(job: Job, plan: BuildPlan): Promise<FirstReading> {
         roles: roleNames(options),
         hasMissing: (name: string) => survey.hasMissing(name),
       };
-      begun = { layout, survey };
+      begun = { layout, survey, width: view.named ? undefined : names.length };
     }
     const { survey } = begun;
+    await typeBatch(job, plan, batch, survey, reading.target);
     const readBlock = survey.open(view);
     const pieces = reading.pieces(batch, { phase: "reading", features: begun.layout.features }, (rows) => {
       outcomes.add(rows);
@@ -161,18 +198,21 @@ async function readFirst(job: Job, plan: BuildPlan): Promise<FirstReading> {
       if (block.rows > 0) await sender.send({ block, weights, bins });
       await job.timed("convert", () => survey.countWords(job));
     }
+    survey.endBatch();
   }
   if (!begun) throw new CoppiceError("INVALID_DATA", "The batches are empty: they have no rows.");
   if (batched) checkLengths(options, reading.rows);
   const finished = await job.timed("convert", () => outcomes.finish());
   await sender.drain();
-  return { ...begun, reading, outcomes: finished };
+  const settled = begun.survey.settle();
+  return settled ? readFirst(job, plan, settled) : { ...begun, reading, outcomes: finished };
 }
 
 async function readSecond(job: Job, plan: BuildPlan, schema: Schema, first: FirstReading): Promise<void> {
   const { layout, outcomes } = first;
   const total = first.reading.rows;
   const reading = new TableReading(job, plan);
+  reading.target = first.reading.target;
   const sender = new Sender(job, "binBlock");
   let counted = 0;
   for await (const batch of reading.batches()) {
@@ -198,8 +238,10 @@ async function readSecond(job: Job, plan: BuildPlan, schema: Schema, first: Firs
 }
 
 /** Leaves the dataset in the job's session, for `trainTrees` or `saveDataset`. */
-export async function buildDataset(job: Job, plan: BuildPlan): Promise<DatasetHead & { rows: number }> {
-  const { options } = plan;
+export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetHead & { rows: number }> {
+  const { source, warmStart } = given;
+  const options = typeof source === "function" ? given.options : nameRoles(source.view, given.options);
+  const plan = { ...given, options };
   const {
     bins = DATA_OPTIONS.bins.default,
     maxCategories = DATA_OPTIONS.maxCategories.default,
@@ -209,16 +251,21 @@ export async function buildDataset(job: Job, plan: BuildPlan): Promise<DatasetHe
   const { task, classes, values: target, weights, groups } = first.outcomes;
   const { kept, warnings } = await job.timed("convert", () => first.survey.finish(job));
   const columns = kept.map(({ column }) => column);
+  const { spelling, warnings: targetWarnings = [] } = first.reading.target;
+  const isWhole = columns.length === first.width && columns.every(({ name }, index) => name === `f${index}`);
   const schema: Schema = {
     columns,
     task,
     target: nameOf(options.target),
     group: nameOf(options.group),
     classes,
+    targetSpelling: spelling && Object.keys(spelling).length > 0 ? spelling : undefined,
+    width: isWhole ? undefined : first.width,
+    cellRules: warmStart?.schema.cellRules,
   };
   plan.check?.(schema, target);
   const rows = target.length;
-  await job.call("planDataset", { rows, bins, ...planFeatures(kept), warmStart: plan.warmStart?.trees });
+  await job.call("planDataset", { rows, bins, ...planFeatures(kept), warmStart: warmStart?.trees });
   await readSecond(job, plan, schema, first);
 
   const conflictRate =
@@ -239,7 +286,7 @@ export async function buildDataset(job: Job, plan: BuildPlan): Promise<DatasetHe
     schema,
     rows,
     weight: nameOf(options.weight),
-    warnings: [...first.outcomes.warnings, ...warnings],
+    warnings: [...targetWarnings, ...first.outcomes.warnings, ...warnings],
     options: { task, bins, maxCategories, storage, bundle },
   };
 }

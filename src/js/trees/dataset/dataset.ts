@@ -2,7 +2,7 @@ import { CoppiceError } from "../../core/errors.js";
 import { isRecord } from "../../core/options.js";
 import { bytesInMemory, readSource } from "../../core/source.js";
 import type { Source, Table } from "../../core/types.js";
-import { parseJson } from "../../model/file.js";
+import { parseJson, versionOf } from "../../model/file.js";
 import { readHead, writeHead } from "../../model/trees/head.js";
 import { runJob } from "../../runtime/client/run.js";
 import type { Job } from "../../runtime/job.js";
@@ -34,8 +34,9 @@ const files = new WeakMap<object, Uint8Array>();
 export const isDataset = (value: unknown): value is Dataset => files.has(value as object);
 
 function featureNames({ columns }: Schema): string[] {
-  return columns.flatMap(({ name, type, vocabulary }) => {
-    if (type === "date") return DATE_PARTS.map((part, index) => (index === 0 ? name : `${name} (${part})`));
+  return columns.flatMap(({ name, type, vocabulary, parts }) => {
+    if (type === "date")
+      return DATE_PARTS.slice(0, parts).map((part, index) => (index === 0 ? name : `${name} (${part})`));
     return vocabulary?.map((word) => `${name}: ${word}`) ?? name;
   });
 }
@@ -57,10 +58,13 @@ function encodeHead({ schema, ...rest }: DatasetHead): Uint8Array {
 }
 
 /** The head is checked against the data, since anyone can write a file with a valid checksum. */
-function decodeHead({ head: bytes, features, target, hasGroups }: ReplyOf<"openDataset">): DatasetHead {
+function decodeHead(
+  { head: bytes, features, target, hasGroups }: ReplyOf<"openDataset">,
+  version: number,
+): DatasetHead {
   try {
     const json = parseJson(new TextDecoder().decode(bytes)) as DatasetHead & { model: unknown };
-    const head: DatasetHead = { ...json, schema: readHead(json.model).schema };
+    const head: DatasetHead = { ...json, schema: readHead(json.model, version).schema };
     const { columns, task, classes, imported } = head.schema;
     const isClass = (value: number): boolean =>
       Number.isInteger(value) && value >= 0 && value < (classes?.length ?? 0);
@@ -90,7 +94,7 @@ async function open(job: Job, file: Uint8Array, listColumns: boolean) {
     await job.call("uploadDataset", { piece, totalBytes: file.length }, [piece.buffer]);
   }
   const opened = await job.call("openDataset", { listColumns });
-  return { ...opened, head: decodeHead(opened) };
+  return { ...opened, head: decodeHead(opened, versionOf(file)) };
 }
 
 /** Puts a dataset into the job's session. */

@@ -38,12 +38,15 @@ function mixCells(start: number, cells: ArrayLike<Cell>): number {
 /** Hashes one reading of the batches, to compare it with another. The sizes of the batches do not matter. */
 export class Fingerprint {
   readonly #columns = new Map<string, number>();
-  readonly #rest = { values: 0, indices: 0, targets: 0, weights: 0, groups: 0 };
+  readonly #rest = { values: 0, indices: 0, sizes: 0, targets: 0, weights: 0, groups: 0 };
 
   #addBlock({ matrices, entries }: Block): void {
     const rest = this.#rest;
     for (const { values } of entries ? [entries] : matrices) rest.values = mixArray(rest.values, values);
-    if (entries) rest.indices = mixArray(rest.indices, entries.features);
+    if (!entries) return;
+    const { starts, features } = entries;
+    rest.indices = mixArray(rest.indices, features);
+    for (let row = 1; row < starts.length; row++) rest.sizes = mix(rest.sizes, starts[row] - starts[row - 1]);
   }
 
   /** Returns a function that adds rows of `view` to the hashes. `names` are the columns that are features. */

@@ -7,6 +7,7 @@ import type { Roles } from "../../schema/roles.js";
 import type { Schema } from "../../schema/schema.js";
 import { type Batch, checkLengths, labelledReader } from "../../schema/target/labelled.js";
 import { OutcomeReader, type Outcomes } from "../../schema/target/outcomes.js";
+import type { TargetReading } from "../../schema/target/reading.js";
 import type { Expected } from "../../schema/target/target.js";
 import { refuseOption } from "../options/check-values.js";
 import { readPieces } from "./stream.js";
@@ -15,12 +16,12 @@ import { readPieces } from "./stream.js";
 export function inheritRoles(owner: string, given: Partial<Roles>, schema: Schema): Roles {
   const { target = schema.target, weight, group = schema.group } = given;
   if (target === undefined)
-    refuseOption(`${owner} needs a "target", since training did not take it from a column.`);
+    refuseOption("target", `${owner} needs a "target", since training did not take it from a column.`);
   if (schema.task === "ranking" && group === undefined) {
-    refuseOption(`${owner} needs a "group", since training did not take the queries from a column.`);
+    refuseOption("group", `${owner} needs a "group", since training did not take the queries from a column.`);
   }
   if (schema.task !== "ranking" && group !== undefined) {
-    refuseOption(`${owner} takes a "group" only in ranking, but the task is ${schema.task}.`);
+    refuseOption("group", `${owner} takes a "group" only in ranking, but the task is ${schema.task}.`);
   }
   return { target, weight, group };
 }
@@ -31,9 +32,10 @@ export async function readOutcomes(
   batch: Batch,
   roles: Roles,
   expected: Expected,
+  target: TargetReading,
 ): Promise<Outcomes & { span: Span }> {
   checkLengths(roles, batch.view.rows);
-  const read = labelledReader(batch, roles);
+  const read = labelledReader(batch, roles, target);
   const outcomes = new OutcomeReader(roles, expected);
   const rows = new Growing(Uint32Array);
   const pieces = readPieces(job, batch, (span) => {

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../../core/errors.js";
 import type { Job } from "../../runtime/job.js";
-import { hasColumn } from "../../schema/infer/selection.js";
 import { createEncoder } from "../../schema/read/encode.js";
+import { recordedTarget } from "../../schema/target/reading.js";
 import type { HeldOutTable } from "../options/validation.js";
 import type { DatasetHead } from "./build.js";
 import { inheritRoles, readOutcomes } from "./held-out.js";
@@ -15,13 +15,19 @@ async function send(
 ): Promise<void> {
   const batch = filledBatchOf(held.table);
   const { view } = batch;
-  const inherited = weight !== undefined && hasColumn(view, weight) ? weight : undefined;
+  const inherited = weight !== undefined && view.has(weight) ? weight : undefined;
   const roles = inheritRoles("It", { ...held, weight: held.weight ?? inherited }, schema);
   const encode = createEncoder(view, schema);
-  const { span, values, weights, groups, warnings } = await readOutcomes(job, batch, roles, {
-    ...schema,
-    loss,
-  });
+  const { span, values, weights, groups, warnings } = await readOutcomes(
+    job,
+    batch,
+    roles,
+    {
+      ...schema,
+      loss,
+    },
+    recordedTarget(schema),
+  );
   for (const warning of warnings)
     job.warn({ ...warning, message: `In the validation table: ${warning.message}` });
   await job.call("planValidation", { rows: span.count });

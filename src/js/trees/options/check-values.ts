@@ -28,14 +28,18 @@ function withCamelCaseAliases(table: OptionTable): OptionTable {
   return Object.fromEntries(entries);
 }
 
-export function refuseOption(message: string, column?: string): never {
-  throw new CoppiceError("INVALID_OPTION", message, { column });
+export function refuseOption(option: string | undefined, message: string, column?: string): never {
+  throw new CoppiceError("INVALID_OPTION", message, { column, option });
 }
 
 function checkEach(owner: string, byColumn: object | undefined, { accepts, expected }: Rule): void {
   for (const [name, value] of Object.entries(byColumn ?? {})) {
     if (!accepts(value)) {
-      refuseOption(`In the option "${owner}", ${show(name)} must be ${expected}, not ${show(value)}.`, name);
+      refuseOption(
+        owner,
+        `In the option "${owner}", ${show(name)} must be ${expected}, not ${show(value)}.`,
+        name,
+      );
     }
   }
 }
@@ -45,7 +49,7 @@ function checkValidation(validation: Stopping["validation"]): void {
   const { table, fraction } = validation as { table?: unknown; fraction?: unknown };
   checkOptions("validation", validation, { ...HELD_OUT_FRACTION_OPTIONS, ...HELD_OUT_TABLE_OPTIONS });
   if ((table === undefined) === (fraction === undefined)) {
-    refuseOption('The option "validation" needs either a fraction or a table.');
+    refuseOption("validation", 'The option "validation" needs either a fraction or a table.');
   }
   if (table === undefined) checkOptions("a validation fraction", validation, HELD_OUT_FRACTION_OPTIONS);
   else checkOptions("a validation table", validation, HELD_OUT_TABLE_OPTIONS);
@@ -60,7 +64,10 @@ export function checkJobOptions(
   checkOptions(owner, options, withCamelCaseAliases({ ...takes, ...EVERY_JOB }));
   // `evaluate` takes a target but no task, and can fall back on the target of training.
   if ("task" in takes && options?.target === undefined) {
-    refuseOption(`${owner} needs the option "target": the name of the column to predict, or its values.`);
+    refuseOption(
+      "target",
+      `${owner} needs the option "target": the name of the column to predict, or its values.`,
+    );
   }
   checkOptions("text", options?.text, TEXT_OPTIONS);
   checkOptions("bundle", options?.bundle || undefined, BUNDLE_OPTIONS);

@@ -43,16 +43,24 @@ export function inheritLoss<T extends TrainOptions>(options: T): T {
 
 /** The task that the options imply, if they imply one. */
 export function impliedTask({ task, loss, group, continueFrom }: Partial<DataOptions> & TrainOptions) {
-  const claims: [Task, string][] = [];
-  if (task) claims.push([task, `the task ${show(task)}`]);
-  if (loss) claims.push([taskOfLoss(loss), continueFrom ? '"continueFrom"' : `the loss ${show(loss)}`]);
-  if (group !== undefined) claims.push(["ranking", 'the option "group"']);
+  const claims: [task: Task, claim: string, option: string][] = [];
+  if (task) claims.push([task, `the task ${show(task)}`, "task"]);
+  if (loss)
+    claims.push([
+      taskOfLoss(loss),
+      continueFrom ? '"continueFrom"' : `the loss ${show(loss)}`,
+      continueFrom ? "continueFrom" : "loss",
+    ]);
+  if (group !== undefined) claims.push(["ranking", 'the option "group"', "group"]);
   const [first] = claims;
   const other = claims.find(([claimed]) => claimed !== first[0]);
   if (other)
-    refuseOption(`The options disagree: ${first[1]} is for ${first[0]}, but ${other[1]} is for ${other[0]}.`);
+    refuseOption(
+      other[2],
+      `The options disagree: ${first[1]} is for ${first[0]}, but ${other[1]} is for ${other[0]}.`,
+    );
   if (first?.[0] === "ranking" && group === undefined) {
-    refuseOption('Ranking needs the option "group": the query that each row belongs to.');
+    refuseOption("group", 'Ranking needs the option "group": the query that each row belongs to.');
   }
   return first?.[0] as Task | undefined;
 }
@@ -64,10 +72,11 @@ export function checkCombination(options: TrainOptions): void {
     ["tweediePower", "tweedie"],
   ] as const) {
     if (options[name] !== undefined && options.loss !== loss)
-      refuseOption(`The option "${name}" needs loss: "${loss}".`);
+      refuseOption(name, `The option "${name}" needs loss: "${loss}".`);
   }
   if (options.smoothing && Object.keys(options.monotone ?? {}).length > 0) {
     refuseOption(
+      "smoothing",
       'The options "monotone" and "smoothing" cannot be combined: smoothing would break the order.',
     );
   }
@@ -78,19 +87,22 @@ function checkMetric(task: Task, { metric, loss = "squared" }: TrainOptions): vo
   if (metric === undefined || known.includes(metric)) return;
   if (task === "ranking" && /^ndcg@[1-9]\d{0,5}$/.test(metric)) return;
   const choices = task === "ranking" ? 'as in "ndcg@10"' : `one of ${known.map(show).join(", ")}`;
-  refuseOption(`The metric ${show(metric)} is not for this ${task}: it must be ${choices}.`);
+  refuseOption("metric", `The metric ${show(metric)} is not for this ${task}: it must be ${choices}.`);
 }
 
 export function checkTask(learner: Learner, task: Task, options: TrainOptions): void {
-  const needs = (name: string, wanted: Task): void => {
-    if (task !== wanted) refuseOption(`${name} is for ${wanted}, but the task is ${task}.`);
+  const needs = (option: string, wanted: Task, name = `The option "${option}"`): void => {
+    if (task !== wanted) refuseOption(option, `${name} is for ${wanted}, but the task is ${task}.`);
   };
   if (task === "ranking" && learner !== "boosted") {
-    refuseOption(`${LEARNERS[learner].name} cannot rank, so it takes no "group". Use trainBoostedTrees.`);
+    refuseOption(
+      "group",
+      `${LEARNERS[learner].name} cannot rank, so it takes no "group". Use trainBoostedTrees.`,
+    );
   }
-  if (options.loss) needs(`The loss ${show(options.loss)}`, taskOfLoss(options.loss));
-  if (options.classWeight) needs('The option "classWeight"', "classification");
-  if (options.querySampling !== undefined) needs('The option "querySampling"', "ranking");
+  if (options.loss) needs("loss", taskOfLoss(options.loss), `The loss ${show(options.loss)}`);
+  if (options.classWeight) needs("classWeight", "classification");
+  if (options.querySampling !== undefined) needs("querySampling", "ranking");
   checkMetric(task, options);
 }
 
@@ -98,13 +110,15 @@ export function checkTask(learner: Learner, task: Task, options: TrainOptions): 
 export function directions({ columns, classes = [] }: Schema, monotone: TrainOptions["monotone"] = {}) {
   const wanted = new Map(Object.entries(monotone));
   if (wanted.size === 0) return undefined;
-  if (classes.length > 2) refuseOption('The option "monotone" has no meaning with more than two classes.');
+  if (classes.length > 2)
+    refuseOption("monotone", 'The option "monotone" has no meaning with more than two classes.');
   const signs = new Int8Array(totalFeatures(columns));
   let first = 0;
   for (const column of columns) {
     const { name, type } = column;
-    if (wanted.has(name) && type !== "number" && type !== "date") {
+    if (wanted.has(name) && (type === "category" || type === "text")) {
       refuseOption(
+        "monotone",
         `The option "monotone" is for numbers and dates, but ${show(name)} has the type ${show(type)}.`,
         name,
       );
@@ -118,7 +132,11 @@ export function directions({ columns, classes = [] }: Schema, monotone: TrainOpt
       name,
       columns.slice(0, 2000).map((column) => column.name),
     );
-    refuseOption(`The option "monotone" names ${show(name)}, which is not a feature.${hint}`, name);
+    refuseOption(
+      "monotone",
+      `The option "monotone" names ${show(name)}, which is not a feature.${hint}`,
+      name,
+    );
   }
   return signs;
 }

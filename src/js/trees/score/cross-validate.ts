@@ -1,10 +1,11 @@
 import type { OptionsOf } from "../../core/options.js";
-import type { Progress, Table } from "../../core/types.js";
+import type { Progress, Table, Warning } from "../../core/types.js";
 import { pickRows, rowAt, type Span } from "../../frame/span.js";
 import { runJob } from "../../runtime/client/run.js";
 import { isDataset } from "../dataset/dataset.js";
 import { readOutcomes } from "../dataset/held-out.js";
 import { filledBatchOf } from "../dataset/stream.js";
+import { inferTarget } from "../dataset/target-reading.js";
 import { checkJobOptions, refuseOption } from "../options/check-values.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import {
@@ -31,6 +32,7 @@ function learnerOf(train: Trainer): Learner {
   if (train === trainForest) return "forest";
   if (train === trainGam) return "gam";
   return refuseOption(
+    undefined,
     "crossValidate takes trainBoostedTrees, trainForest or trainGam as its first argument.",
   );
 }
@@ -55,7 +57,7 @@ function meanScores(folds: Record<string, number>[]): Record<string, number> {
   return Object.fromEntries([...names].map((name) => [name, mean(name)]));
 }
 
-function combine(folds: Scores[]): Scores & { folds: Scores[] } {
+function combine(folds: Scores[], warnings: Warning[]): Scores & { folds: Scores[] } {
   const total = (actual: number, predicted: number): number =>
     folds.reduce((sum, { confusion }) => sum + (confusion?.[actual][predicted] ?? 0), 0);
   const confusion = folds[0].confusion?.map((row, actual) =>
@@ -65,6 +67,7 @@ function combine(folds: Scores[]): Scores & { folds: Scores[] } {
     metrics: meanScores(folds.map(({ metrics }) => metrics)),
     baseline: meanScores(folds.map(({ baseline }) => baseline)),
     ...(confusion && { confusion }),
+    warnings,
     folds,
   };
 }
@@ -97,17 +100,17 @@ export function crossValidate(
 export async function crossValidate(train: Trainer, table: Table, given: FoldOptions & TrainOptions) {
   const learner = learnerOf(train);
   if (isDataset(table))
-    refuseOption("crossValidate takes a table and not a dataset, since it bins each fold afresh.");
+    refuseOption(undefined, "crossValidate takes a table and not a dataset, since it bins each fold afresh.");
   const { name, takes } = LEARNERS[learner];
   checkJobOptions(`crossValidate with ${name}`, given, { ...DATA_OPTIONS, ...takes, ...FOLD_OPTIONS });
   const { options, expected } = settleOptions(learner, given);
   const { folds = FOLD_OPTIONS.folds.default, finishEarly, threads, signal } = options;
   const { view, span } = filledBatchOf(table);
   const report = progressOver(folds, options.onProgress);
-  const [outcomes, seed] = await runJob(
-    { seed: options.seed, threads, signal },
-    async (job) => [await readOutcomes(job, { view, span }, options, expected), await job.seed()] as const,
-  );
+  const [outcomes, seed] = await runJob({ seed: options.seed, threads, signal }, async (job) => {
+    const target = await inferTarget(job, { view, span }, options, expected);
+    return [await readOutcomes(job, { view, span }, options, expected, target), await job.seed()] as const;
+  });
   // Every fold's model has all of the table's classes, whether or not its own rows do.
   const settled = { ...expected, task: outcomes.task, classes: outcomes.classes };
   const foldOf = assignFolds(outcomes, folds, seed);
@@ -120,7 +123,7 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
       report(fold + (metrics ? (0.99 * done) / total : 0), { metrics });
     const foldOptions = { ...options, seed, onProgress, finishEarly: undefined };
     const model = await trainOnRows(learner, { view, span: training }, foldOptions, settled);
-    const encoding = { allowAbsent: true, byName: true };
+    const encoding = { allowAbsent: true, byName: true, lenient: true };
     scores.push(
       await runJob({ threads, signal }, (job) =>
         scoreRows(job, model, { view, span: held }, options, encoding),
@@ -128,5 +131,5 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
     );
   } while (scores.length < folds && !finishEarly?.aborted);
   await report(scores.length, { last: true });
-  return combine(scores);
+  return combine(scores, outcomes.warnings);
 }

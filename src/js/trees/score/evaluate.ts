@@ -1,5 +1,5 @@
 import { CoppiceError } from "../../core/errors.js";
-import type { Table } from "../../core/types.js";
+import type { Table, Warning } from "../../core/types.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { ROW_OPTIONS, type RowOptions } from "../../model/trees/options.js";
 import { shapeBatch } from "../../model/trees/outputs.js";
@@ -7,10 +7,12 @@ import type { TreeModel } from "../../model/trees/types.js";
 import { runJob } from "../../runtime/client/run.js";
 import type { Job } from "../../runtime/job.js";
 import type { RunOptions } from "../../runtime/options.js";
+import { TableCheck } from "../../schema/read/check.js";
 import type { EncodeOptions } from "../../schema/read/encode.js";
 import type { Roles } from "../../schema/roles.js";
 import { absentEntry } from "../../schema/schema.js";
 import type { Batch } from "../../schema/target/labelled.js";
+import { recordedTarget } from "../../schema/target/reading.js";
 import { inheritRoles, readOutcomes } from "../dataset/held-out.js";
 import { filledBatchOf } from "../dataset/stream.js";
 import { checkJobOptions } from "../options/check-values.js";
@@ -24,6 +26,8 @@ export interface Scores {
   baseline: Record<string, number>;
   /** `[actual][predicted]`, in the order of `classes`. */
   confusion?: number[][];
+  /** Rows without a target, and what `model.check` finds in the others. */
+  warnings: Warning[];
 }
 
 export interface EvaluateOptions
@@ -46,8 +50,15 @@ export async function scoreRows(
       `A model with ${outputs} outputs cannot be scored on one target.`,
     );
   }
-  const { span, values: target, weights, groups } = await readOutcomes(job, batch, roles, { task, classes });
-  const linked = await predictRows(job, model, { ...batch, span }, "predictions", options);
+  const {
+    span,
+    values: target,
+    weights,
+    groups,
+    warnings,
+  } = await readOutcomes(job, batch, roles, { task, classes }, recordedTarget(schema, options.lenient));
+  const check = new TableCheck(schema);
+  const linked = await predictRows(job, model, { ...batch, span }, "predictions", { ...options, check });
   const predictions = shapeBatch(schema, linked, outputs, "probability") as Float64Array;
   const { metrics, baseline, confusion } = await job.call(
     "score",
@@ -58,6 +69,7 @@ export async function scoreRows(
     metrics: Object.fromEntries(metrics),
     baseline: Object.fromEntries(baseline),
     ...(confusion && { confusion }),
+    warnings: [...warnings, ...check.warnings()],
   };
 }
 

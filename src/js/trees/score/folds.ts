@@ -25,7 +25,7 @@ export function assignFolds({ values, classes, groups }: Outcomes, folds: number
   const units = groups ? groups.reduce((most, query) => Math.max(most, query), 0) + 1 : values.length;
   if (units < folds) {
     const message = `The option "folds" is ${folds}, but the table has only ${units} ${groups ? "queries" : "rows with a target"}.`;
-    throw new CoppiceError("INVALID_OPTION", message);
+    throw new CoppiceError("INVALID_OPTION", message, { option: "folds" });
   }
   // Rows go to the folds in turn. Each class starts at the turn after the last one of the class before it.
   const turns = new Uint32Array((classes?.length ?? 0) + 1);

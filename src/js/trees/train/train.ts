@@ -51,7 +51,10 @@ function checkData(
 ): void {
   if (options.continueFrom) {
     const named = schema.columns.some(({ name }, index) => name !== `f${index}`);
-    checkContinuation(warmStartParts(options.continueFrom, { named }).schema, schema);
+    checkContinuation(
+      warmStartParts(options.continueFrom, { named, names: schema.columns.map(({ name }) => name) }).schema,
+      schema,
+    );
     checkCodes(options.continueFrom, schema);
   }
   checkTask(learner, schema.task, options);
@@ -143,7 +146,10 @@ function trainOnDataset(learner: Learner, dataset: Dataset, given?: TrainOptions
     ([key, value]) => value !== undefined && Object.hasOwn(DATA_OPTIONS, key),
   );
   if (fixed)
-    refuseOption(`A dataset is already binned, so give the option ${show(fixed[0])} to prepareDataset.`);
+    refuseOption(
+      fixed[0],
+      `A dataset is already binned, so give the option ${show(fixed[0])} to prepareDataset.`,
+    );
   checkJobOptions(name, given, takes);
   const options = inheritLoss(given ?? {});
   checkCombination(options);

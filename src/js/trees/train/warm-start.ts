@@ -8,6 +8,7 @@ import { treeModelParts } from "../../model/trees/model.js";
 import { readSection } from "../../model/trees/section/read.js";
 import type { TreeModel } from "../../model/trees/types.js";
 import { refuseMisfit } from "../../schema/infer/selection.js";
+import { importedKey } from "../../schema/read/names.js";
 import type { Schema, SchemaColumn } from "../../schema/schema.js";
 
 /** For each feature, one more than the largest category code that a split names. */
@@ -24,7 +25,7 @@ function codeCounts(trees: Uint8Array): number[] {
 /** Gives the schema and trees to start from. An imported schema is restated so that it reads `view` alike. */
 export function warmStartParts(
   model: TreeModel,
-  view: Pick<TableView, "named" | "matrix">,
+  view: Pick<TableView, "named" | "names" | "matrix">,
 ): { schema: Schema; trees: Uint8Array } {
   const { schema, trees } = treeModelParts(model);
   const { imported, ...ours } = schema;
@@ -33,8 +34,12 @@ export function warmStartParts(
     refuseMisfit("XGBoost takes an absent entry as missing, and training takes it as 0. Pass a dense table");
   }
   const counts = codeCounts(trees);
+  const present = new Set(view.names);
   const columns = schema.columns.map((column, index): SchemaColumn => {
-    const name = !view.named && column.name === `Column_${index}` ? `f${index}` : column.name;
+    const byPlace = !view.named && column.name === `Column_${index}` ? `f${index}` : undefined;
+    const name = present.has(column.name)
+      ? column.name
+      : (byPlace ?? importedKey(view.names, column.name, schema) ?? column.name);
     if (column.type !== "category") return { ...column, name };
     const levels = column.categories?.length ?? counts[index] ?? 0;
     if (levels > MAX_CATEGORIES) refuseMisfit(`${show(name)} has over ${MAX_CATEGORIES} codes`, name);
@@ -67,7 +72,7 @@ export function checkMonotone(model: TreeModel, { columns }: Schema, signs: Int8
       ranges[at] = [Math.min(low[0], high[0]), Math.max(low[1], high[1])];
       const { name } = columns[columnOf[test.feature]];
       const first = test.feature - partOf[test.feature];
-      // The later features of a date are its month, weekday and hour, which repeat and so have no order.
+      // The later features of a date are its calendar parts, which repeat and so have no order.
       if (signs[first] && (first !== test.feature || low[1] > high[0]))
         refuseMisfit(`it was not trained with the same "monotone" for ${show(name)}`, name);
     }

@@ -1,11 +1,10 @@
-export type DecimalMark = "." | ",";
+import type { DecimalMark, Spelling } from "../../core/spelling.js";
+import { asNumber, type CellReader, textReader } from "./cells.js";
 
 /** A written number under each decimal mark: NaN where that mark does not fit. */
 export interface NumberReading extends Record<DecimalMark, number> {
   /** `%`, a currency or a unit of measure; empty if there is none. */
   unit: string;
-  /** Whether it looks like an identifier: it has leading zeros, or more digits than a float64 holds. */
-  code: boolean;
 }
 
 const LONGEST = 80;
@@ -28,12 +27,12 @@ const SIGNS = new Map([
 ]);
 
 /** Reads `1,234.50`, `1.234,50`, `12%`, `$5`, `(3)`, `3-`, `1.2E+03`, `5 kg` and `-inf`. */
-export function readNumber(cell: string): NumberReading | undefined {
+export function parseNumber(cell: string): NumberReading | undefined {
   if (cell.length > LONGEST) return undefined;
   const text = cell.normalize("NFKC").replace(/[−–]/g, "-");
   if (/^[-+]?(?:inf|infinity|∞)$/i.test(text)) {
     const value = text[0] === "-" ? -Infinity : Infinity;
-    return { ".": value, ",": value, unit: "", code: false };
+    return { ".": value, ",": value, unit: "" };
   }
   const match = WRITTEN.exec(text);
   if (!match) return undefined;
@@ -48,8 +47,28 @@ export function readNumber(cell: string): NumberReading | undefined {
     const parts = DIGITS[mark].exec(digits);
     return parts ? sign * Number(`${parts[1].replace(/\D/g, "")}.${parts[3] ?? ""}e${power}`) : Number.NaN;
   };
-  const reading = { ".": under("."), ",": under(","), unit: currency + symbol + word, code: false };
-  if (Number.isNaN(reading["."]) && Number.isNaN(reading[","])) return undefined;
-  reading.code = /^\d+$/.test(text) && (/^0./.test(text) || !Number.isSafeInteger(reading["."]));
-  return reading;
+  const reading = { ".": under("."), ",": under(","), unit: currency + symbol + word };
+  return Number.isNaN(reading["."]) && Number.isNaN(reading[","]) ? undefined : reading;
+}
+
+/** The start of a bound, such as `<5`. */
+export const BOUND = /^(?:[<>]=?|[≤≥]) ?/;
+
+export function numberReader(spelling: Spelling): CellReader {
+  const { decimal, unit, bounds, missing = [] } = spelling;
+  const read = textReader(spelling, asNumber, (text) => {
+    const number = parseNumber(bounds ? text.replace(BOUND, "") : text);
+    if (!number) return /^(?:true|false)$/i.test(text) ? Number(text.length === 4) : undefined;
+    if (number.unit && (unit ? number.unit !== unit : !/\p{Sc}/u.test(number.unit))) return undefined;
+    const { ".": point, ",": comma } = number;
+    if (Number.isNaN(point) || (decimal === "," && !Number.isNaN(comma))) return comma;
+    // With no known mark, 1.234 is read as JavaScript reads it, and 1,234 could be either.
+    return decimal || !text.includes(",") || Number.isNaN(comma) ? point : undefined;
+  });
+  // A marker such as -999 is written -999.0 or -999,00 in a column with decimals.
+  const markers = missing.map(asNumber);
+  return (cell) => {
+    const value = (decimal === "," && typeof cell === "string" ? undefined : asNumber(cell)) ?? read(cell);
+    return value !== undefined && markers.includes(value) ? Number.NaN : value;
+  };
 }
