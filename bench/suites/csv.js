@@ -36,12 +36,13 @@ function tenTimes(smoke) {
     title: "Ten times the file",
     method:
       "From a stream, once each, in a new process. Memory is how far the process's peak resident size rose.",
-    columns: ["Rows", "File (MB)", "Time (s)", "Memory (MB)", "Time ratio", "Memory ratio"],
+    columns: ["Rows", "File (MB)", "Time (s)", "Memory (MB)", "Memory / file", "Time ratio", "Memory ratio"],
     rows: runs.map(({ rows, fileBytes, seconds, grown }) => [
       rows,
       megabytes(fileBytes),
       seconds,
       megabytes(grown),
+      grown / fileBytes,
       seconds / runs[0].seconds,
       grown / runs[0].grown,
     ]),

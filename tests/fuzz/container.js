@@ -9,6 +9,18 @@ const HEAD_WORDS = [
   ...["number", "category", "date", "text", "regression", "classification", "ranking"],
   ...["boosted", "forest", "gam", "topics", "xgboost", "lightgbm", "quantile", "poisson", "log"],
   ...["categories", "vocabulary", "tokenizer", "classes", "optional", "imported", "target"],
+  ...[
+    "time",
+    "spelling",
+    "targetSpelling",
+    "decimal",
+    "missing",
+    "months",
+    "range",
+    "parts",
+    "width",
+    "cellRules",
+  ],
 ];
 
 /** The header, and each section's tag and body. */

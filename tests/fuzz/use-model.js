@@ -5,6 +5,8 @@ import { dumpTopics, exportLightGbm } from "coppice/interop";
 import { loadModel } from "coppice/predict";
 import { unlessRefused } from "./verdict.js";
 
+const WRITTEN = ["1.234", "$5", "<5", "POA", "3/4/24", "3. März 2024", "17:05", "WAHR", 20240601];
+
 function cellFor({ type, categories }, dice) {
   if (dice.chance(0.15)) return null;
   if (type === "date") return new Date(dice.below(2e12));
@@ -27,6 +29,8 @@ function treeUses(model, dice) {
     () => assert.equal(model.probabilities(row).length, model.classes.length),
     () => assert.deepEqual([...model.predictBatch([row], { output: "margin" })], model.margins(row)),
     () => model.predictBatch(rows),
+    () => model.check(rows),
+    () => model.predict(row.map(() => dice.pick(WRITTEN))),
     () => assert.equal(model.explain(row).contributions.length, model.features.length),
     () => model.importance(),
     () => model.tree(dice.below(model.treeCount)),

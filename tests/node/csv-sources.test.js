@@ -119,3 +119,23 @@ test("a frame gives rows, columns and subsets", async () => {
   assert.throws(() => frame.column("wrod"), /mean "word"/);
   assert.throws(() => frame.take([3]), /no row 3/);
 });
+
+test("a frame keeps its cells as they were written, and each row's line", async () => {
+  const cells = ["401.10", " 7", "NA", "", "-0", "007.5", "0.30000000000000004", "70000", "123456789012.5"];
+  const frame = await readCsv(
+    `title\n\nx,note\n${cells.map((cell, i) => `${cell},"a${i % 2 ? "\n" : ""}"`).join("\n")}`,
+  );
+  assert.deepEqual([frame.types[0].type, frame.text("x")], ["number", cells]);
+  assert.deepEqual(
+    cells.map((_, row) => frame.line(row)),
+    [4, 5, 7, 8, 10, 11, 13, 14, 16],
+  );
+  const taken = frame.take([3, 5, 0]).take([2, 1]);
+  assert.deepEqual([taken.text("x"), taken.line(1)], [["401.10", "007.5"], 11]);
+});
+
+test("a column with very many different texts keeps them all", async () => {
+  const cells = Array.from({ length: 70_000 }, (_, i) => `né-${i % 69_000}`);
+  const frame = await readCsv(`x\n${cells.join("\n")}`);
+  assert.deepEqual([frame.text("x"), frame.column("x")], [cells, cells]);
+});

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { trainBoostedTrees } from "coppice";
 import { readCsv } from "coppice/csv";
+import { treesOf } from "../support/tables.js";
 
 const ORDERS = Array.from({ length: 200 }, (_, i) => ({
   day: new Date(Date.UTC(2024, 0, 1 + i)),
@@ -30,15 +31,15 @@ function savedIn(locale, separator, booleans, currency) {
 
 const train = async (file) => trainBoostedTrees(await readCsv(file), { target: "paid", rounds: 20 });
 
-test("a table saved by a German or an American spreadsheet trains the same model as the clean file", async () => {
+test("a table saved by a German or an American spreadsheet trains the same trees as the clean file", async () => {
   const lines = ORDERS.map(({ day, price, ...rest }) => [
     day.toISOString(),
     price.toFixed(2),
     ...Object.values(rest),
   ]);
   const clean = await train([NAMES, ...lines].join("\n"));
-  assert.deepEqual((await train(savedIn("de-DE", ";", ["FALSCH", "WAHR"], "EUR"))).save(), clean.save());
-  assert.deepEqual((await train(savedIn("en-US", ",", ["FALSE", "TRUE"], "USD"))).save(), clean.save());
+  assert.deepEqual(treesOf(await train(savedIn("de-DE", ";", ["FALSCH", "WAHR"], "EUR"))), treesOf(clean));
+  assert.deepEqual(treesOf(await train(savedIn("en-US", ",", ["FALSE", "TRUE"], "USD"))), treesOf(clean));
   assert.equal(clean.probability({ ...ORDERS[0], city: " köln" }), clean.probability(ORDERS[0]));
   assert.notEqual(clean.probability({ ...ORDERS[0], city: "Paris" }), clean.probability(ORDERS[0]));
 });

@@ -147,8 +147,8 @@ test("levels that differ only in case or spaces are one", async () => {
   assert.deepEqual([values, codes], [["Yes", "Yes", "Yes", "no"], ["CASE_MERGED"]]);
   assert.deepEqual(await valuesOf(["Yes", "yes", "no"], { keepCase: true }), ["Yes", "yes", "no"]);
   assert.deepEqual(await valuesOf(["AA", "Aa", "aa"]), ["AA", "Aa", "aa"]);
-  assert.deepEqual(await valuesOf(["TRUE", "true", "False"]), ["true", "true", "false"]);
-  assert.deepEqual(await valuesOf(["WAHR", "FALSCH"]), ["true", "false"]);
+  assert.deepEqual(await valuesOf(["TRUE", "true", "False"]), [true, true, false]);
+  assert.deepEqual(await valuesOf(["WAHR", "FALSCH"]), [true, false]);
   assert.deepEqual(await valuesOf(["cafe\u0301", "caf\u00e9"]), ["café", "café"]);
 });
 
@@ -178,4 +178,77 @@ test("a number that marks missing cells does so with any decimals", async () => 
     -999.5,
   ]);
   assert.deepEqual(await valuesOf(["-999,00", "1,50"], options, ";"), [Number.NaN, 1.5]);
+});
+
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+const daysOf = async (...given) => (await valuesOf(...given)).map((date) => date.slice(0, 10));
+
+test("a few words among amounts are missing however common, and a bound is its number", async () => {
+  for (const options of [{}, { types: { x: "number" } }]) {
+    const prices = times(100, (i) => (i % 5 < 3 ? ["POA", "sold"][i % 2] : i));
+    assert.deepEqual(await valuesOf(prices, options), prices.map(Number));
+    const readings = times(100, (i) => (i % 5 ? i : "<5"));
+    assert.deepEqual(
+      await valuesOf(readings, options),
+      readings.map((cell) => (cell === "<5" ? 5 : cell)),
+    );
+  }
+  assert.equal((await read(times(90, (i) => ["<30", ">30", "NO"][i % 3]))).type, "category");
+  assert.equal((await read(times(200, (i) => (i % 40 ? `${i}.5` : `V${i}.81`)))).type, "category");
+});
+
+test("one padded number does not make codes of the rest", async () => {
+  assert.equal((await read([...times(500, (i) => i), "05"])).type, "number");
+  assert.equal((await read([...times(500, (i) => 10_000 + i), "02134"])).type, "category");
+  assert.equal((await read(times(60, (i) => `${1 + (i % 12)}`.padStart(2, "0")))).type, "category");
+});
+
+test("ticked boxes and versions are categories, and typed prices are numbers", async () => {
+  for (const cells of [
+    ["1", "2", "1,2", "2,3"],
+    ["1,2", "2,3", "1,2,3", "1,3"],
+    ["1.1", "1.10", "1.2", "2.0"],
+  ]) {
+    assert.deepEqual(await valuesOf(cells), cells);
+  }
+  assert.deepEqual(await valuesOf(["2.5", "2.50", "1.1", "1.10"]), [2.5, 2.5, 1.1, 1.1]);
+  assert.deepEqual(await valuesOf(["1", "1,5", "2,5"]), [1, 1.5, 2.5]);
+  assert.deepEqual(await valuesOf(["1", "1,2", "2,3"], {}, ";"), [1, 1.2, 2.3]);
+});
+
+test("times of day, zones and months of other languages are read", async () => {
+  const { type, values } = await read(["17:05", "5:05:30 pm", "12:00 AM", ""]);
+  assert.deepEqual([type, values], ["time", ["17:05", "17:05:30", "00:00", null]]);
+  for (const cell of [
+    "2024/03/05 2:15:09 PM GMT+1",
+    "2024/03/05 8:15:09 AM EST",
+    "Tue Mar 05 2024 14:15:09 GMT+0100 (CET)",
+  ]) {
+    assert.deepEqual(await valuesOf([cell]), ["2024-03-05T13:15:09.000Z"], cell);
+  }
+  assert.deepEqual(await daysOf(["1749-01"]), ["1749-01-01"]);
+  const dates = times(12, (month) => new Date(Date.UTC(2024, month, 3)));
+  for (const locale of ["de", "fr", "es", "pt", "it", "nl", "pl", "hr", "ru", "tr", "ja"]) {
+    const cells = dates.map((date) =>
+      date.toLocaleDateString(locale, { dateStyle: "long", timeZone: "UTC" }),
+    );
+    assert.deepEqual(
+      await valuesOf(cells),
+      dates.map((date) => date.toISOString()),
+      locale,
+    );
+  }
+});
+
+test("the first days of months show their order, and two-digit years take their shortest span", async () => {
+  const monthly = times(36, (i) => `01/${1 + (i % 12)}/${2020 + Math.floor(i / 12)}`);
+  assert.equal((await daysOf(monthly))[13], "2021-02-01");
+  await assert.rejects(read(monthly.slice(0, 12)), { option: "dateOrder" });
+  for (const years of [[1955], [1967, 1968, 1969], [1999, 2000, 2001], [1935, 1960, 1990], [2024, 2039]]) {
+    const cells = years.map((year) => `5/23/${String(year).slice(2)}`);
+    assert.deepEqual(
+      await daysOf(cells),
+      years.map((year) => `${year}-05-23`),
+    );
+  }
 });

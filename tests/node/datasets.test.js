@@ -78,7 +78,7 @@ test("exclusive columns share a bundle, and nearly exclusive ones do if conflict
 
 test("compact storage is smaller for sorted columns, and names a date's parts", async () => {
   const table = generate(20_000, (random, i) => ({
-    day: new Date(Date.UTC(2024, 0, Math.ceil(i / 100))),
+    day: new Date(Date.UTC(2024, 0, Math.ceil(i / 50))),
     y: i % 7,
     x: random(),
   }));
@@ -88,7 +88,7 @@ test("compact storage is smaller for sorted columns, and names a date's parts", 
   assert.ok(compact.bytes < auto.bytes);
   assert.deepEqual(
     compact.columns.flatMap(({ features }) => features),
-    ["day", "day (month)", "day (weekday)", "day (hour)", "x"],
+    ["day", "day (month)", "day (weekday)", "day (hour)", "day (day)", "day (yearday)", "x"],
   );
 });
 
@@ -138,8 +138,9 @@ test("batches whose columns differ are refused, unless the features are listed",
     (await prepareDataset(two(extra), listed)).save(),
     (await prepareDataset(two(extra)().flat(), listed)).save(),
   );
-  const stray = two((row, i) => (i === 5 ? { ...row, size: "big" } : row));
-  await refused(prepareDataset(stray, target), "INVALID_DATA", /"big"/, { column: "size", row: 305 });
+  const stray = two((row, i) => (i === 5 ? { ...row, size: "1..2" } : row));
+  const typed = { ...target, types: { size: "number" } };
+  await refused(prepareDataset(stray, typed), "INVALID_DATA", /"1..2"/, { column: "size", row: 305 });
 });
 
 test("batches that change between the two readings are refused", async () => {
@@ -156,6 +157,20 @@ test("batches that change between the two readings are refused", async () => {
     changing(rows, rows.toReversed()),
     ...[{ size: 0.5 }, { colour: "pink" }, { y: 0 }, { y: null }].map((change) =>
       changing(rows, edit(rows, change)),
+    ),
+    changing(
+      ...[
+        [0, 1, 3],
+        [0, 2, 3],
+      ].map((indptr) => [indptr]),
+      ([indptr]) => ({
+        format: "csr",
+        indptr,
+        indices: [0, 1, 2],
+        values: [1, 1, 1],
+        shape: [2, 3],
+        names: ["a", "b", "y"],
+      }),
     ),
     ...[toDense, toCsr].map((form) => changing(numeric, edit(numeric, { size: 0.5 }), form)),
   ];
@@ -220,4 +235,21 @@ test("constant columns share one stored column, also once saved", async () => {
     await trainBoostedTrees(dataset, QUICK),
     await trainBoostedTrees(table, { ...target, ...QUICK, bundle: false }),
   );
+});
+
+test("late batches that change a column's type or spelling give the model of the whole table", async () => {
+  const late = {
+    code: (i) => (i < 300 ? i % 7 : `c${i % 7}`),
+    amount: (i) => (i < 500 ? `1.${100 + i}` : `${i},5`),
+    day: (i) => `${i < 500 ? 1 + (i % 12) : 20}/${1 + (i % 5)}/2024`,
+  };
+  for (const [name, cell] of Object.entries(late)) {
+    const table = rows.map((row, i) => ({ ...row, [name]: cell(i) }));
+    const dataset = await prepareDataset(inBatches(table, 100), target);
+    assertSameBytes(
+      await trainBoostedTrees(dataset, QUICK),
+      await trainBoostedTrees(table, { ...target, ...QUICK }),
+      name,
+    );
+  }
 });

@@ -55,7 +55,7 @@ test("a damaged or foreign file is refused with its cause, and the next one load
     [bytes.with(200, bytes[200] ^ 1), "INVALID_MODEL", /checksum/],
     [bytes.subarray(0, bytes.length - 1), "INVALID_MODEL", /cut short/],
     [bytes.subarray(0, 10), "INVALID_MODEL", /cut short/],
-    [bytes.with(8, 2), "UNSUPPORTED_MODEL", /update coppice/],
+    [bytes.with(8, 3), "UNSUPPORTED_MODEL", /update coppice/],
     [text, "INVALID_MODEL", /importModel/],
     [Buffer.from("<html>Not found</html>"), "INVALID_MODEL", /HTML/],
     [new Response("", { status: 403 }), "INVALID_MODEL", /403/],

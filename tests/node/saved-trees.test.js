@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { readCsv } from "coppice/csv";
 import { loadModel } from "coppice/predict";
 import { assertClose } from "../support/assert-close.js";
 
@@ -25,3 +26,21 @@ for (const [name, { rows, effects, ...pinned }] of Object.entries(JSON.parse(rea
     );
   });
 }
+
+const readKept = (name) => readFileSync(new URL(`../fixtures/format-1-cells/${name}`, import.meta.url));
+
+test("a format 1 model reads rows and frames as its release did, also once saved again", async () => {
+  const { rows, files, predictions } = JSON.parse(readKept("answers.json"));
+  const loaded = await loadModel(readKept("model.coppice"));
+  for (const model of [loaded, await loadModel(loaded.save())]) {
+    const frames = await Promise.all(files.map((file) => readCsv(file)));
+    assert.deepEqual(
+      [rows, ...frames].map((table) => [...model.predictBatch(table)]),
+      predictions,
+    );
+    assert.deepEqual(
+      [rows, ...frames].map((table) => Array.from(table, (row) => model.predict(row))),
+      predictions,
+    );
+  }
+});

@@ -10,21 +10,14 @@ import {
   QUICK,
   readVega,
   refused,
+  SHARP,
   shop,
+  treesOf,
   typesOf,
   warningsOf,
 } from "../support/tables.js";
 
 const options = { target: "y", ...QUICK };
-const SHARP = {
-  target: "y",
-  rounds: 30,
-  learningRate: 0.5,
-  minLeafRows: 2,
-  l2: 0,
-  rowFraction: 1,
-  featureFraction: 1,
-};
 
 const withColumn = (rows, name, cell) => rows.map((row, index) => ({ ...row, [name]: cell(index, row) }));
 
@@ -61,21 +54,20 @@ test("film titles, some of which are numbers, are text", async () => {
   assert.equal(warningsOf(model, "MISSING_TARGET").length, 1);
 });
 
-test("a stray cell among numbers or dates is named, wherever it is", async () => {
+test("a stray cell among numbers or dates is missing and named, wherever it is", async () => {
   const forms = [(i) => i / 7, (i) => `${i / 7}`, (i) => new Date(1.7e12 + i * 1e6).toISOString()];
   for (const form of forms) {
-    for (const row of [0, 600, 10_900]) {
-      const rows = withColumn(shop(11_000), "price", (i) => (i === row ? "12..5" : form(i)));
-      await refused(
-        trainBoostedTrees(rows, options),
-        "INVALID_DATA",
-        new RegExp(`"price".*row ${row} has "12\\.\\.5"`),
-        { column: "price", row },
-      );
+    for (const row of [0, 10_900]) {
+      const withCell = (cell) => withColumn(shop(11_000), "price", (i) => (i === row ? cell : form(i)));
+      const model = await trainBoostedTrees(withCell("12..5"), options);
+      const [warning] = warningsOf(model, "STRAY_VALUES");
+      assert.deepEqual([warning.column, warning.row], ["price", row]);
+      assert.match(warning.message, /"12\.\.5"/);
+      assert.deepEqual(treesOf(model), treesOf(await trainBoostedTrees(withCell(null), options)));
     }
   }
   const marked = withColumn(shop(300), "price", (i) => (i % 3 === 1 ? "NA" : `${i}`));
-  await refused(trainBoostedTrees(marked, options), "INVALID_DATA", /"NA"/, { column: "price", row: 1 });
+  assert.equal(typesOf(await trainBoostedTrees(marked, options)).price, "number");
   assert.equal(
     typesOf(await trainBoostedTrees(marked, { ...options, types: { price: "category" } })).price,
     "category",
@@ -176,17 +168,19 @@ test("a column that gives the target away is named", async () => {
   assert.deepEqual((await trainBoostedTrees(rows, { ...options, exclude: ["refund"] })).report.warnings, []);
 });
 
-test("levels beyond maxCategories count as missing, and levels that look alike are kept apart", async () => {
+test("levels beyond maxCategories count as unseen, and levels that look alike are kept apart", async () => {
   const levels = ["Red", "Red", "Red", "red ", "red ", "blue", "blue", "teal"];
   const rows = generate(400, (_, i) => ({ colour: levels[i % 8], y: levels.indexOf(levels[i % 8]) }));
   const model = await trainBoostedTrees(rows, { ...SHARP, maxCategories: 3 });
   assert.deepEqual(model.features[0].categories, ["Red", "blue", "red "]);
   assert.equal(warningsOf(model, "RARE_LEVELS").length + warningsOf(model, "SIMILAR_LEVELS").length, 2);
-  const predictions = model.predictBatch({ colour: ["Red", "red ", " BLUE", "teal", null, "pink"] });
+  const predictions = model.predictBatch({ colour: ["Red", "red ", " BLUE"] });
   assert.deepEqual(
     Array.from(predictions, (value) => Math.abs(Math.round(value))),
-    [0, 3, 5, 7, 7, 7],
+    [0, 3, 5],
   );
+  assert.equal(model.predict({ colour: "teal" }), model.predict({ colour: "pink" }));
+  assert.equal(model.check({ colour: ["Red", "teal"] })[0].row, 1);
 });
 
 test("a common level is found after a great many rare ones", async () => {

@@ -48,12 +48,12 @@ test("amounts given as text are regressed on, and a stray among them is named", 
   const model = await trainOn(String);
   assertSameBytes(model, await trainOn((y) => y));
   assert.equal(warningsOf(model, "TASK_GUESSED").length, 1);
-  await refused(
-    trainOn((y, i) => (i === 7 ? "n/a" : y)),
-    "INVALID_DATA",
-    /"n\/a"/,
-    { column: "y", row: 7 },
-  );
+  const without = treesOf(await trainOn((y, i) => (i % 9 === 7 ? null : y)));
+  for (const word of ["n/a", "POA"]) {
+    const marked = await trainOn((y, i) => (i % 9 === 7 ? word : y));
+    assert.deepEqual(treesOf(marked), without);
+    assert.equal(warningsOf(marked, "MISSING_VALUES")[0].row, 7);
+  }
 });
 
 test("rows without a target are left out with a warning, never read as 0", async () => {

@@ -60,7 +60,7 @@ test("cells are read in each of their spellings", () => {
     time,
     "2024-06-30T23:30",
     "2024-06-30 23:30:00.000Z",
-    "2024-07-01T01:30+02:00",
+    "30 June 2024 11:30 PM",
   ]);
   same("note", ["BROKEN!", "broken", "broken xyzzy"]);
 });
@@ -83,7 +83,7 @@ test("the order of a row's keys, other keys and inherited ones do not matter", (
 
 test("a row that cannot be read is refused, with its column", () => {
   const wrong = {
-    size: ["12 kg", "0x10", "1,5", [1], new Date(0)],
+    size: ["12 kg", "0x10", "1,500", [1], new Date(0)],
     sent: ["03/04/2024", "2023-02-29", "2024-01-01T25:00", true],
     plan: [{}],
   };
@@ -148,15 +148,24 @@ test("explanations sum to the margin of their class, and a text's words to its e
   assert.ok(effect > 3);
 });
 
+/** A cell, or the `part` of a date. */
+function cellOf(one, feature, part) {
+  if (!part) return one[feature];
+  const date = new Date(one[feature]);
+  const [month, day] = [date.getUTCMonth(), date.getUTCDate()];
+  const yearday = (Date.UTC(2000, month, day) - Date.UTC(2000, 0, 0)) / 86_400_000;
+  return { time: +date, month: month + 1, weekday: date.getUTCDay(), hour: date.getUTCHours(), day, yearday }[
+    part
+  ];
+}
+
 function walk({ nodes }, one) {
   let [node] = nodes;
   while ("feature" in node) {
     const { feature, word, part, categories, threshold = Number.POSITIVE_INFINITY } = node;
-    const date = new Date(one[feature]);
-    const parts = { time: date.getTime(), month: date.getUTCMonth() + 1, weekday: date.getUTCDay(), hour: 0 };
     const value = word
       ? one.note.split(" ").filter((other) => other === word).length
-      : (parts[part] ?? one[feature]);
+      : cellOf(one, feature, part);
     const left =
       value === null ? node.missing === "left" : categories ? categories.includes(value) : value <= threshold;
     node = nodes[left ? node.left : node.right];
@@ -183,8 +192,8 @@ test("the trees, as JSON, give the model's predictions and importance", () => {
   assert.deepEqual([importance[0].feature, importance[3].feature], ["note", "sent"]);
 });
 
-function effectOf({ feature, word, edges, categories, effects, missing }, one) {
-  const cell = feature === "sent" ? Date.parse(one.sent) : one[feature];
+function effectOf({ feature, part, word, edges, categories, effects, missing }, one) {
+  const cell = cellOf(one, feature, part);
   if (cell === null) return missing;
   if (categories) return effects[categories.indexOf(cell)];
   const value = word ? cell.split(" ").filter((other) => other === word).length : cell;
@@ -216,7 +225,7 @@ test("what LightGBM's format cannot hold is refused by name", async () => {
   const tables = [
     [{ note: rows.map(({ note }) => note) }, "note", { note: "text" }],
     [{ tiny: target.map((cost) => cost * 1e-50) }, "tiny"],
-    [{ a_b: target, "a b": target }, "a b"],
+    [{ a_b: [...target], "a b": [...target] }, "a b"],
   ];
   for (const [table, column, types] of tables) {
     const model = await trainBoostedTrees(table, { target, types, rounds: 1, threads: 1 });

@@ -46,10 +46,9 @@ test("metrics and baselines match scikit-learn's, with ties and weights", async 
 test("evaluate skips rows without a target, and names what it cannot score", async () => {
   const labelled = withTarget(rows, threeClasses);
   const model = await trainBoostedTrees(labelled, options);
-  assert.deepEqual(
-    await evaluate(model, [{ ...rows[0], y: null }, ...labelled]),
-    await evaluate(model, labelled),
-  );
+  const skipping = await evaluate(model, [{ ...rows[0], y: null }, ...labelled]);
+  assert.deepEqual({ ...skipping, warnings: [] }, await evaluate(model, labelled));
+  assert.equal(skipping.warnings[0].code, "MISSING_TARGET");
   const { confusion } = await evaluate(
     model,
     labelled.filter(({ y }) => y === "mid"),

@@ -7,6 +7,17 @@ import { randomStream } from "./random.js";
 
 export const QUICK = Object.freeze({ rounds: 12, learningRate: 0.3, leaves: 8, minLeafRows: 5 });
 
+/** Options under which a few trees fit the target `y` closely. */
+export const SHARP = Object.freeze({
+  target: "y",
+  rounds: 30,
+  learningRate: 0.5,
+  minLeafRows: 2,
+  l2: 0,
+  rowFraction: 1,
+  featureFraction: 1,
+});
+
 /** `count` rows from `make(random, row)`. */
 export function generate(count, make, seed = 1) {
   const random = randomStream(seed);
@@ -35,6 +46,11 @@ export const withTarget = (rows, label) => rows.map((row, index) => ({ ...row, y
 
 export const toColumns = (rows) =>
   Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])]));
+
+export const csvOf = (rows, separator = ",") =>
+  [Object.keys(rows[0]), ...rows.map(Object.values)]
+    .map((cells) => cells.map((cell) => (`${cell}`.includes(separator) ? `"${cell}"` : cell)).join(separator))
+    .join("\n");
 
 export function toDense(rows, Values = Float64Array) {
   const names = Object.keys(rows[0]);

@@ -45,3 +45,6 @@ export function plainly(message: string): string {
   const sentences = message.split(/(?<=\.) (?=[A-Z])/);
   return sentences.filter((sentence, at) => at === 0 || !OPTION_ADVICE.test(sentence)).join(" ");
 }
+
+/** Seconds since midnight as a time of day. */
+export const clockText = (seconds: number): string => new Date(seconds * 1000).toISOString().slice(11, 16);

@@ -40,7 +40,7 @@ const CHOICES = {
   learner: ["boosted", "forest", "gam"],
   task: ["auto", "classification", "regression"],
 };
-export const COLUMN_TYPES: ColumnType[] = ["number", "category", "date", "text"];
+export const COLUMN_TYPES: ColumnType[] = ["number", "category", "date", "time", "text"];
 
 /** The part of the URL after `#`, which a browser never sends. It holds what differs from `base`. */
 export function toAddress(sample: string, settings: Settings, base: Settings): string {

@@ -23,6 +23,7 @@ interface ArrowChunk {
 /** apache-arrow's `Vector` or flechette's `Column`. */
 export interface ArrowColumn {
   type: ArrowType;
+  length: number;
   data: ArrowChunk[];
   get(row: number): Cell;
 }

@@ -7,7 +7,7 @@ import { isNumberArray } from "./matrix.js";
 import { gather, type Span } from "./span.js";
 
 /** An Arrow column has a length, but gives nothing by index. */
-export const isArrowColumn = (values: unknown): values is ArrowColumn =>
+const isArrowColumn = (values: unknown): values is ArrowColumn =>
   typeof (values as ArrowColumn | undefined)?.get === "function" &&
   Array.isArray((values as ArrowColumn).data);
 
@@ -21,3 +21,7 @@ export function viewColumn(values: Column, type?: ColumnType): ColumnView {
   };
   return { type, cells, is: (other) => other === values };
 }
+
+/** The values of an Arrow column in an array, and anything else as it is. */
+export const indexable = <T>(values: T): T | Column =>
+  isArrowColumn(values) ? viewArrowColumn(values).cells({ start: 0, count: values.length }) : values;

@@ -2,9 +2,9 @@ import { CoppiceError, show } from "../core/errors.js";
 import type { ArrowTable, Cell, Column, Frame, Row, Table } from "../core/types.js";
 import { type ArrowColumn, viewArrowColumn } from "./arrow.js";
 import { COLUMNS, type ColumnView, LINK, originIfUnchanged, originOf } from "./column.js";
-import type { ColumnFrame } from "./frame.js";
 import { checkMatrix, isList, type Matrix, readDense, readSparseColumn } from "./matrix.js";
 import { rowAt } from "./span.js";
+import type { ColumnFrame } from "./stored/frame.js";
 import { viewColumn } from "./values.js";
 
 /** Any `Table`, checked, and read a column and a few rows at a time. Nothing is copied up front. */
@@ -12,6 +12,8 @@ export interface TableView {
   rows: number;
   /** For `records`, the keys of the first row: later rows may have others. */
   names: readonly string[];
+  /** How many columns are known so far. For `records`, that grows as keys are asked for. */
+  width(): number;
   /** False where the names are made up: `f0`, `f1`, ... */
   named: boolean;
   /** Set if the table is an array of objects. */
@@ -47,7 +49,15 @@ function createView(
     return index !== undefined && names[index] === name ? index : -1;
   };
   const column = (name: string) => (indexOf(name) < 0 ? undefined : columnAt(indexOf(name)));
-  return { rows, names, named, indexOf, column, has: (name: string) => indexOf(name) >= 0 };
+  return {
+    rows,
+    names,
+    width: () => names.length,
+    named,
+    indexOf,
+    column,
+    has: (name: string) => indexOf(name) >= 0,
+  };
 }
 
 /** After this many searches for keys that the first row lacks, it pays to list the rows that have each key. */
@@ -108,7 +118,8 @@ function viewRows(rows: readonly Row[]): TableView {
   const has = (name: string): boolean =>
     indexFor(name)?.has(name) ??
     records.some((record) => (name in Object.prototype ? Object.hasOwn(record, name) : name in record));
-  return { ...createView(rows.length, Object.keys(rows[0] ?? {}), viewKey), records, column: viewKey, has };
+  const view = createView(rows.length, Object.keys(rows[0] ?? {}), viewKey);
+  return { ...view, records, column: viewKey, has, width: () => index?.size ?? view.width() };
 }
 
 function viewFrame(frame: Frame): TableView {

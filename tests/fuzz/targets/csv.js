@@ -9,23 +9,38 @@ const SEEDS = [
     '10001,(3),0.5%,2024-12-31T10:00:00Z,"two\nlines",false\n94110,NA,,2023-01-15,all was well,true\n',
   "\ufeffsep=;\r\nUmsatz 2024;;\r\n\r\nOrt;Betrag;Datum\r\nKöln;1.234,50;31.01.2024\r\n köln;7,5;01.02.2024\r\nUlm;-;13.03.2024\r\n",
   "a\ta\t\t__proto__\n1\t1e3\tYes\t3/14/2024 1:30 PM\n2\t?\t yes\t12/1/2024 9:00 AM\n3\t-0.5\tNo\t\n",
+  'at,when,boxes,size,ok\n17:05,3. März 24,"1,2",<0.5,WAHR\n9:30 am,1. Mai 55,2,1.5 kg,FALSCH\n0:00,9. Mai 24,"2,3",POA,WAHR\n',
   "1,2,3\n4,5,6\n7,8,9\n",
 ];
 const WORDS = [
   ...["NA", "N/A", "1,5", "1.000", "12..5", "1e400", "€5", "(5", "5%%", "007", "9007199254740993", "sep=|"],
   ...["2024-02-30", "03/04/2024", "31.12.99", "Jan 5, 2024", "0000-00-00", "2024-01-01T25:61", "TRUE"],
+  ...[
+    "POA",
+    "<5",
+    "V45.81",
+    "17:05",
+    "3. März 2024",
+    "1.10",
+    "1,2,3",
+    "2024-03-05T09:10-08:00",
+    "WAHR",
+    "20240601",
+  ],
 ];
 const OPTIONS = [
   { header: false },
   { decimal: "," },
   { dateOrder: "dmy" },
   { keepCase: true },
+  { missing: ["NA", "7,5", "-3"] },
   { delimiter: ";" },
 ];
 const IS_CELL = {
   number: (cell) => typeof cell === "number",
-  category: (cell) => cell === null || typeof cell === "string",
+  category: (cell) => cell === null || ["string", "boolean"].includes(typeof cell),
   text: (cell) => cell === null || typeof cell === "string",
+  time: (cell) => cell === null || /^\d\d:\d\d/.test(cell),
   date: (cell) => cell === null || Number.isFinite(cell.getTime()),
 };
 
@@ -51,16 +66,23 @@ export async function use(frame, dice) {
   assert.equal(new Set(frame.types.map(({ name }) => name)).size, frame.types.length);
   for (const { name, type } of frame.types) {
     const cells = Array.from(frame.column(name));
-    assert.equal(cells.length, frame.length);
+    assert.deepEqual([cells.length, frame.text(name).length], [frame.length, frame.length]);
     assert.ok(cells.every(IS_CELL[type]), `"${name}" has a cell that is not a ${type}`);
   }
   if (!dice.chance(0.05)) return;
-  await unlessRefused(async () => {
-    const model = await trainBoostedTrees(frame, {
-      target: dice.pick(frame.types)?.name,
-      rounds: 1,
-      threads: 1,
-    });
-    model.predictBatch(frame);
-  });
+  const target = dice.pick(frame.types)?.name;
+  const table = dice.chance(0.5)
+    ? frame
+    : Object.fromEntries(frame.types.map(({ name }) => [name, frame.text(name)]));
+  const model = await unlessRefused(() => trainBoostedTrees(table, { target, rounds: 1, threads: 1 }));
+  if (!model) return;
+  // Rows without a target were never read, and may hold anything.
+  const predictions = await unlessRefused(() => model.predictBatch(table));
+  if (!predictions) return assert.ok(model.report.warnings.some(({ code }) => code === "MISSING_TARGET"));
+  model.check(table);
+  if (table === frame)
+    assert.deepEqual(
+      Array.from(frame, (row) => model.predict(row)),
+      [...predictions],
+    );
 }

@@ -1,7 +1,7 @@
 // What a model adds to each row of a table.
 
 import { inferTopics, predictTable } from "coppice";
-import type { CsvOptions, Frame } from "coppice/csv";
+import type { Frame } from "coppice/csv";
 import type { Result, TopicResult, TreeResult } from "../store.js";
 import { documentsOf } from "../topics/train.js";
 import type { Work } from "../work.js";
@@ -65,13 +65,4 @@ export async function outputColumns(result: Result, frame: Frame, job: Work): Pr
     ...own,
     ...(await (result.kind === "trees" ? predictions(result, frame, job) : mixtures(result, frame, job))),
   ];
-}
-
-/** A second file is read with the model's types: a few rows alone could look like another type. */
-export function typesFor(result: Result): CsvOptions["types"] {
-  if (result.kind === "topics") return {};
-  const declared = result.model.features.filter(
-    ({ type, categories }) => type === "date" || type === "text" || typeof categories?.[0] === "string",
-  );
-  return Object.fromEntries(declared.map(({ name, type }) => [name, type]));
 }

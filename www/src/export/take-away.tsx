@@ -10,7 +10,7 @@ import { FileButton } from "../ui/file-button.js";
 import { Card, Scroller, Warnings } from "../ui/parts.js";
 import { type Work, work } from "../work.js";
 import { toCsv } from "./csv.js";
-import { outputColumns, typesFor } from "./outputs.js";
+import { outputColumns } from "./outputs.js";
 import { edgeSnippet, modelFileName, stemOf, webSnippet } from "./snippets.js";
 
 /** Long enough for any browser to have started the download. */
@@ -83,7 +83,7 @@ export function TakeAway({ result }: { result: Result }) {
     const run = async (job: Work): Promise<void> => {
       const [table, csv] = await asTable(other, chosen);
       const frame = await readCsv(table, {
-        types: typesFor(result),
+        like: result.kind === "trees" ? result.model : undefined,
         ...csv,
         signal: job.signal,
         onProgress: job.onProgress,

@@ -1,8 +1,9 @@
 import { areaY, line, ruleY, tickX } from "@observablehq/plot";
 import type { GamModel } from "coppice";
-import type { Frame } from "coppice/csv";
+import type { ColumnType, Frame } from "coppice/csv";
+import { Fragment } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { isMissing, signed } from "../format.js";
+import { clockText, isMissing, signed } from "../format.js";
 import { largest } from "../largest.js";
 import { Chart, INK } from "../ui/chart.js";
 import { Bars, Card } from "../ui/parts.js";
@@ -14,19 +15,28 @@ type Shape = ReturnType<GamModel["shapes"]>[number];
 const SHAPES_A_PAGE = 9;
 const SHOWN_LEVELS = 8;
 const RUG_ROWS = 150;
+const PARTS = {
+  time: "date",
+  month: "month",
+  weekday: "weekday (0 is Sunday)",
+  hour: "hour",
+  day: "day of the month",
+  yearday: "day of the year",
+};
 
 function Curve({
   shape,
-  isDate,
+  type,
   frame,
   domain,
 }: {
   shape: Shape;
-  isDate: boolean;
+  type?: ColumnType;
   frame?: Frame;
   domain: number[];
 }) {
-  const { feature, edges = [], effects } = shape;
+  const { feature, part, edges = [], effects } = shape;
+  const isCalendar = part !== undefined && part !== "time";
   if (edges.length === 0) return <p class="note">Its value makes no difference.</p>;
   const draw = (width: number) => {
     const [first, last] = [edges[0], edges[edges.length - 1]];
@@ -35,7 +45,7 @@ function Curve({
       x,
       y: effects[Math.min(at, edges.length)],
     }));
-    const cells = frame?.column(feature) ?? [];
+    const cells = (!isCalendar && frame?.column(feature)) || [];
     const rug = Array.from({ length: Math.min(RUG_ROWS, cells.length) }, (_, row) => cells[row])
       .filter((cell) => !isMissing(cell))
       .map(Number)
@@ -45,7 +55,12 @@ function Curve({
       marginLeft: 36,
       marginTop: 8,
       marginBottom: 32,
-      x: { label: null, type: isDate ? ("utc" as const) : ("linear" as const), ticks: width / 70 },
+      x: {
+        label: null,
+        type: part === "time" ? ("utc" as const) : ("linear" as const),
+        ticks: width / 70,
+        ...(type === "time" && { tickFormat: clockText }),
+      },
       y: { label: null, domain, insetBottom: 12, ticks: 4, grid: true },
       marks: [
         areaY(steps, { ...stepped, fill: INK.main, fillOpacity: 0.12 }),
@@ -55,7 +70,14 @@ function Curve({
       ],
     };
   };
-  return <Chart label={`The effect of ${feature}`} height={180} of={[shape]} draw={draw} />;
+  return (
+    <Chart
+      label={`The effect of ${feature}${isCalendar ? `, by ${part}` : ""}`}
+      height={180}
+      of={[shape]}
+      draw={draw}
+    />
+  );
 }
 
 function Levels({ labels, effects, domain }: { labels: unknown[]; effects: number[]; domain?: number[] }) {
@@ -99,7 +121,12 @@ export function Shapes({ model, order, frame }: { model: GamModel; order: string
     return shape.categories ? (
       <Levels labels={shape.categories} effects={shape.effects} domain={domain} />
     ) : (
-      <Curve {...{ shape, frame, domain }} isDate={type === "date"} />
+      own.map((one) => (
+        <Fragment key={one.part}>
+          {one !== shape && <p class="note">By {PARTS[one.part ?? "time"]}</p>}
+          <Curve shape={one} {...{ type, frame, domain }} />
+        </Fragment>
+      ))
     );
   };
   return (

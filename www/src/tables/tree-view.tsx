@@ -1,6 +1,6 @@
 import type { TreeModel } from "coppice";
 import { useState } from "preact/hooks";
-import { cellText, clip, count, plural, signed } from "../format.js";
+import { cellText, clip, clockText, count, plural, signed } from "../format.js";
 import { NumberField } from "../ui/fields.js";
 import { Card, Scroller } from "../ui/parts.js";
 import { Pending, useAsync } from "../ui/use-async.js";
@@ -14,13 +14,14 @@ type Split = Extract<Nodes[number], { feature: string }>;
 const OPEN_LEVELS = 3;
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-function question({ part, word, threshold, categories }: Split): string {
+function question({ part, word, threshold, categories }: Split, isTimeOfDay: boolean): string {
   if (categories)
     return `is ${clip(categories.slice(0, 3).join(", "), 34)}${categories.length > 3 ? ` or ${categories.length - 3} more` : ""}?`;
   if (threshold === undefined) return "is known?";
   const whole = Math.floor(threshold);
   if (word !== undefined)
     return whole === 0 ? `lacks “${word}”?` : `has “${word}” up to ${plural(whole, "time")}?`;
+  if (isTimeOfDay) return `up to ${clockText(whole)}?`;
   if (part === "time") return `up to ${cellText(new Date(Math.floor(threshold / 6e4) * 6e4))}?`;
   if (part === "weekday") return whole === 0 ? "is a Sunday?" : `is Sunday to ${WEEKDAYS[whole]}?`;
   return part ? `${part} ≤ ${whole}?` : `≤ ${Number(threshold.toPrecision(6))}?`;
@@ -28,11 +29,14 @@ function question({ part, word, threshold, categories }: Split): string {
 
 function Branch({
   nodes,
+  times,
   at,
   levels,
   answer,
 }: {
   nodes: Nodes;
+  /** The columns that hold times of day. */
+  times: string[];
   at: number;
   levels: number;
   answer?: string;
@@ -47,7 +51,7 @@ function Branch({
       {answer && <span class="answer">{answer}</span>}
       {isSplit ? (
         <div class="node">
-          <strong>{clip(node.feature, 24)}</strong> {question(node)}
+          <strong>{clip(node.feature, 24)}</strong> {question(node, times.includes(node.feature))}
           <small>if missing: {node.missing === "left" ? "yes" : "no"}</small>
         </div>
       ) : (
@@ -69,8 +73,8 @@ function Branch({
       )}
       {isOpen && (
         <ul>
-          <Branch nodes={nodes} at={node.left} levels={below} answer="yes" />
-          <Branch nodes={nodes} at={node.right} levels={below} answer="no" />
+          <Branch nodes={nodes} times={times} at={node.left} levels={below} answer="yes" />
+          <Branch nodes={nodes} times={times} at={node.right} levels={below} answer="no" />
         </ul>
       )}
     </li>
@@ -93,6 +97,7 @@ export function TreeView({ model }: { model: TreeModel }) {
   if (!value) return <Pending error={error} />;
   const { nodes, output, index: shown } = value;
   const { classes, treeCount } = model;
+  const times = model.features.filter(({ type }) => type === "time").map(({ name }) => name);
   const aim = effectUnit(model, classes?.[classes.length === 2 ? 1 : output]);
   return (
     <Card
@@ -111,7 +116,7 @@ export function TreeView({ model }: { model: TreeModel }) {
     >
       <Scroller label="The tree's questions and leaves">
         <ul class="tree" key={shown} ref={centre}>
-          <Branch nodes={nodes} at={0} levels={OPEN_LEVELS} />
+          <Branch nodes={nodes} times={times} at={0} levels={OPEN_LEVELS} />
         </ul>
       </Scroller>
     </Card>

@@ -15,8 +15,8 @@ type Feature = TreeModel["features"][number];
 const SHOWN_FIELDS = 60;
 const SHOWN_EFFECTS = 10;
 const SHOWN_CLASSES = 6;
-const DATE_INPUT = { type: "text", placeholder: "2024-03-31" } as const;
 const NUMBER_INPUT = { type: "number", step: "any", placeholder: "missing" } as const;
+const EXAMPLES: Partial<Record<Feature["type"], string>> = { date: "2024-03-31", time: "17:05" };
 
 function Input({
   feature,
@@ -49,15 +49,25 @@ function Input({
       {type === "text" ? (
         <textarea rows={4} value={value} onInput={onInput} />
       ) : (
-        <input {...(type === "date" ? DATE_INPUT : NUMBER_INPUT)} defaultValue={value} onInput={onInput} />
+        <input
+          {...(EXAMPLES[type] ? { placeholder: EXAMPLES[type] } : NUMBER_INPUT)}
+          defaultValue={value}
+          onInput={onInput}
+        />
       )}
     </label>
   );
 }
 
-function Answer({ model, row }: { model: TreeModel; row: string[] }) {
+function Answer({ model, texts }: { model: TreeModel; texts: string[] }) {
   const { value, error } = useAsync(
     async (signal) => {
+      // A number field always writes a point, whatever decimal mark the training file had.
+      const cells = texts.map((text, at) => {
+        const { name, type } = model.features[at];
+        return [name, type === "number" && text !== "" ? Number(text) : text] as const;
+      });
+      const row = Object.fromEntries(cells);
       const prediction = model.predict(row);
       const chances = model.classes && model.probabilities(row);
       return {
@@ -66,7 +76,7 @@ function Answer({ model, row }: { model: TreeModel; row: string[] }) {
         ...(await ask(model, signal, "explain", row, Array.isArray(prediction) ? { output: 0 } : {})),
       };
     },
-    [row],
+    [texts],
   );
   if (!value) return <Pending error={error} />;
   const { prediction, chances, label, baseline, contributions } = value;
@@ -166,7 +176,7 @@ export function WhatIf({ result }: { result: TreeResult }) {
         </div>
       </Card>
       <Card half title="The model says">
-        <Answer model={model} row={row} />
+        <Answer model={model} texts={row} />
       </Card>
     </>
   );

@@ -1,10 +1,10 @@
 // Where the table is in the file: its separator, and which of the first rows name the columns.
 
 import { tidy } from "../../frame/tidy.js";
-import { foreignMonth } from "../../schema/infer/months.js";
 import { isBlank, meansNoNumber } from "../../schema/read/cells.js";
 import { monthOf, splitDate } from "../../schema/read/dates.js";
 import { parseNumber } from "../../schema/read/numbers.js";
+import { foreignMonth } from "../../schema/typing/months.js";
 import { parseRows } from "./records.js";
 
 export const SAMPLE_ROWS = 100;

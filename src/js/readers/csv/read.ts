@@ -3,7 +3,7 @@ import { suggestion } from "../../core/options.js";
 import { Pacer } from "../../core/pacing.js";
 import { openSource, type StreamSource } from "../../core/source-stream.js";
 import type { Frame } from "../../core/types.js";
-import type { RawColumn } from "../../frame/raw-column.js";
+import type { RawColumn } from "../../frame/stored/raw-column.js";
 import { buildFrame } from "../../schema/frames/build.js";
 import { isBlank } from "../../schema/read/cells.js";
 import { ReadingProgress } from "../progress.js";

@@ -1,5 +1,5 @@
 import type { Pacer } from "../../core/pacing.js";
-import { type RawColumn, TEXT } from "../../frame/raw-column.js";
+import { type RawColumn, TEXT } from "../../frame/stored/raw-column.js";
 import { isBlank } from "../../schema/read/cells.js";
 import { parseNumber } from "../../schema/read/numbers.js";
 import type { RawTable } from "./raw-table.js";

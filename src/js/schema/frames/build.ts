@@ -4,15 +4,22 @@ import type { Pacer } from "../../core/pacing.js";
 import type { Spelling } from "../../core/spelling.js";
 import type { ColumnType, Frame, Warning } from "../../core/types.js";
 import type { FrameColumn } from "../../frame/column.js";
-import { ColumnFrame } from "../../frame/frame.js";
-import { EMPTY, type RawColumn, TEXT } from "../../frame/raw-column.js";
-import { gather, rowAt, type Span } from "../../frame/span.js";
+import { gather } from "../../frame/span.js";
+import { ColumnFrame } from "../../frame/stored/frame.js";
+import { EMPTY, type RawColumn, TEXT } from "../../frame/stored/raw-column.js";
 import { tidy } from "../../frame/tidy.js";
-import { isValueType } from "../infer/column-type.js";
-import { Evidence } from "../infer/evidence.js";
-import { type ColumnToType, type FileFacts, type Typing, typeColumns } from "../infer/typing.js";
 import { importedKey } from "../read/names.js";
 import { SCHEMA, type Schema, type SchemaColumn } from "../schema.js";
+import { isValueType } from "../typing/column-type.js";
+import { Evidence } from "../typing/evidence.js";
+import {
+  type Draft,
+  draftColumn,
+  type FileFacts,
+  finishColumns,
+  type Typing,
+  typeColumns,
+} from "../typing/typing.js";
 import { type LevelOptions, readLevels } from "./levels.js";
 import { readValues, valueCell } from "./values.js";
 
@@ -33,7 +40,7 @@ export interface RawFile extends FileFacts {
 export const schemaOf = (model: unknown): Schema | undefined =>
   (model as { [SCHEMA]?: Schema } | undefined)?.[SCHEMA];
 
-type Like = Partial<Pick<SchemaColumn, "type" | "spelling" | "categories">>;
+type Like = Partial<Pick<SchemaColumn, "type" | "spelling" | "categories" | "range">>;
 
 /** How the model in `like` read each column, by the file's names. */
 function likeColumns(schema: Schema | undefined, names: string[]): Map<string, Like> {
@@ -78,7 +85,6 @@ async function survey(
   await pacer.forEach(isNeeded ? texts.length : 0, (i) => {
     if (counts[i] > 0) evidence.add(texts.at(i), counts[i], firstRows[i]);
   });
-  evidence.forgetTexts();
   return { evidence, counts: counts.slice(0, texts.distinct.length) };
 }
 
@@ -99,20 +105,17 @@ async function frameColumn(
     isPlain: texts.length === 0,
     written: (row: number) => raw.written(row),
   };
-  if (type !== "number") {
-    const value = isValueType(type) && (await readValues(raw, typing, pacer));
-    const cell = value
-      ? (row: number) => valueCell(type as "date" | "time", value(row))
-      : await readLevels(raw, counts, typing, options, pacer);
+  if (type === "number") {
+    const { at, of } = await readValues(raw, typing, pacer);
+    return { ...stored, cell: at, cells: of };
+  }
+  if (!isValueType(type)) {
+    const cell = await readLevels(raw, counts, typing, options, pacer);
     return { ...stored, cell, cells: (span) => gather(span, cell) };
   }
-  const cell = await readValues(raw, typing, pacer);
-  const cells = (span: Span): Float64Array => {
-    const numbers = new Float64Array(span.count);
-    for (let i = 0; i < span.count; i++) numbers[i] = cell(rowAt(span, i));
-    return numbers;
-  };
-  return { ...stored, cell, cells };
+  const { at } = await readValues(raw, typing, pacer);
+  const cell = (row: number) => valueCell(type, at(row));
+  return { ...stored, cell, cells: (span) => gather(span, cell) };
 }
 
 export async function buildFrame(file: RawFile, options: TypingOptions, pacer: Pacer): Promise<Frame> {
@@ -123,27 +126,31 @@ export async function buildFrame(file: RawFile, options: TypingOptions, pacer: P
     schemaOf(options.like),
     raws.map(({ name }) => name),
   );
-  const surveyed: (ColumnToType & { counts: Uint32Array })[] = [];
+  const declaredType = (name: string) => (Object.hasOwn(types, name) ? types[name] : undefined);
+  const drafts: Draft[] = [];
+  const textCounts: Uint32Array[] = [];
   for (const raw of raws) {
     const { name } = raw;
-    const [declared, like] = [Object.hasOwn(types, name) ? types[name] : undefined, likes.get(name)];
+    const [declared, like] = [declaredType(name), likes.get(name)];
     const stated = declared ?? like?.type;
     const missing = given.missing ?? like?.spelling?.missing;
-    surveyed.push({
-      name,
-      declared,
-      given,
-      like,
-      ...(await survey(raw, rows, missing, !stated || isValueType(stated), pacer)),
-    });
+    const { evidence, counts } = await survey(raw, rows, missing, !stated || isValueType(stated), pacer);
+    drafts.push(draftColumn({ name, evidence, declared, given, like }, file));
+    textCounts.push(counts);
   }
   const columns: FrameColumn[] = [];
-  const typings = typeColumns(surveyed, file);
-  for (const [index, typing] of typings.entries()) {
-    if (typing.findings.error) throw typing.findings.error;
-    const levelOptions = { keepCase, known: likes.get(raws[index].name)?.categories };
-    columns.push(await frameColumn(raws[index], typing, surveyed[index].counts, levelOptions, pacer));
+  const warnings = [...file.warnings];
+  for (const [index, guessed] of finishColumns(drafts.splice(0)).entries()) {
+    const { name } = raws[index];
+    const { error } = guessed.findings;
+    // What is ambiguous in a column that the model in `like` does not use must not stop the file from being scored.
+    if (error && (!options.like || likes.has(name) || declaredType(name))) throw error;
+    const [typing] = error
+      ? typeColumns([{ name, evidence: new Evidence(), declared: "category", given }], file)
+      : [guessed];
+    const levelOptions = { keepCase, known: likes.get(name)?.categories };
+    columns.push(await frameColumn(raws[index], typing, textCounts[index], levelOptions, pacer));
+    warnings.push(...typing.findings.warnings);
   }
-  const warnings = file.warnings.concat(typings.flatMap(({ findings }) => findings.warnings));
   return new ColumnFrame(columns, rows, warnings, lineOf);
 }

@@ -2,10 +2,10 @@
 
 import { show } from "../../core/errors.js";
 import type { Pacer } from "../../core/pacing.js";
-import { type RawColumn, TEXT } from "../../frame/raw-column.js";
+import { type RawColumn, TEXT } from "../../frame/stored/raw-column.js";
 import { tidy } from "../../frame/tidy.js";
 import { missingLevelTest } from "../infer/levels.js";
-import type { Typing } from "../infer/typing.js";
+import type { Typing } from "../typing/typing.js";
 
 /** What spreadsheets in several languages write for false and true. */
 const BOOLEANS = [

@@ -2,35 +2,55 @@
 
 import type { Pacer } from "../../core/pacing.js";
 import type { Cell } from "../../core/types.js";
-import { COMMA, mayBeGrouped, PRINTED, plainValue } from "../../frame/plain.js";
-import { EMPTY, type RawColumn, TEXT } from "../../frame/raw-column.js";
-import type { Typing } from "../infer/typing.js";
-import { asNumber } from "../read/cells.js";
+import type { Span } from "../../frame/span.js";
+import { COMMA, DIVISORS, mayBeGrouped, plainValue } from "../../frame/stored/plain.js";
+import { EMPTY, type RawColumn, TEXT } from "../../frame/stored/raw-column.js";
+import { asNumber, type CellReader } from "../read/cells.js";
 import { cellReader } from "../read/column.js";
+import type { Typing } from "../typing/typing.js";
 
-/** Gives the number, the time in milliseconds or the time of day in seconds of each row; NaN if it has none. */
-export async function readValues(
-  raw: RawColumn,
-  { type, spelling }: Typing,
-  pacer: Pacer,
-): Promise<(row: number) => number> {
+/** The number, the time in milliseconds or the time of day in seconds of a row; NaN if it has none. */
+export interface Values {
+  at(row: number): number;
+  of(span: Span): Float64Array;
+}
+
+export async function readValues(raw: RawColumn, { type, spelling }: Typing, pacer: Pacer): Promise<Values> {
   const { values, shapes, texts } = raw;
-  const read = cellReader({ type }, spelling, {});
+  // A column of plain numbers needs no reader, which matters in a very wide file.
+  let reader: CellReader | undefined;
+  const read = (cell: string | number): number | undefined => {
+    reader ??= cellReader({ type }, spelling, {});
+    return reader(cell);
+  };
   const ofText = new Float64Array(texts.length);
   await pacer.forEach(texts.length, (i) => {
     ofText[i] = read(texts.at(i)) ?? Number.NaN;
   });
-  const commas = spelling.decimal === ",";
+  // Most numbers are their digits over a power of ten. One with three decimals after the other mark may have thousands.
+  const thousands = 3 + (spelling.decimal === "," ? 0 : COMMA);
   const markers = spelling.missing?.map(asNumber);
-  return (row) => {
+  const at = (row: number): number => {
     const shape = shapes[row];
     if (shape === TEXT) return ofText[values[row]];
     if (shape === EMPTY) return Number.NaN;
     if (type !== "number") return read(raw.written(row)) ?? Number.NaN;
-    const isGrouped = shape < PRINTED && shape >= COMMA !== commas && mayBeGrouped(values[row], shape);
-    const value = isGrouped ? values[row] : plainValue(values[row], shape);
+    const value =
+      shape === thousands && mayBeGrouped(values[row], shape) ? values[row] : plainValue(values[row], shape);
     return markers?.includes(value) ? Number.NaN : value;
   };
+  const simpleBelow = type === "number" && !markers ? EMPTY : 0;
+  const of = ({ start, count, picks }: Span): Float64Array => {
+    const numbers = new Float64Array(count);
+    for (let i = 0; i < count; i++) {
+      const row = picks ? picks[i] : start + i;
+      const shape = shapes[row];
+      if (shape < simpleBelow && shape !== thousands) numbers[i] = values[row] / DIVISORS[shape];
+      else numbers[i] = at(row);
+    }
+    return numbers;
+  };
+  return { at, of };
 }
 
 /** A date as a `Date`, and a time of day as text such as `17:05`. */

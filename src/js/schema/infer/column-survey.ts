@@ -2,22 +2,23 @@ import { show } from "../../core/errors.js";
 import type { Yielder } from "../../core/pacing.js";
 import type { Spelling } from "../../core/spelling.js";
 import type { Cell, ColumnType, Warning } from "../../core/types.js";
-import type { ColumnView } from "../../frame/column.js";
+import type { ColumnView, FrameColumn } from "../../frame/column.js";
 import { Dictionary } from "../../frame/dictionary.js";
 import { isNumberArray } from "../../frame/matrix.js";
-import { gather, rowAt, rowNumber, type Span } from "../../frame/span.js";
+import { rowAt, rowNumber, type Span } from "../../frame/span.js";
+import { frameColumnOf, writtenCells } from "../../frame/stored/origins.js";
 import type { TextOptions } from "../../text/build/options.js";
-import { VocabularyBuilder } from "../../text/build/vocabulary.js";
 import { readLevel } from "../read/cells.js";
 import { ColumnReader } from "../read/column.js";
 import type { Part } from "../read/numeric.js";
 import { DATE_PARTS, featureCount, type Rules, type SchemaColumn } from "../schema.js";
-import { isValueType } from "./column-type.js";
-import { Evidence } from "./evidence.js";
-import { isNamedLikeId } from "./ids.js";
+import { isValueType } from "../typing/column-type.js";
+import { Evidence } from "../typing/evidence.js";
+import type { ColumnToType, Typing } from "../typing/typing.js";
+import { ColumnWords } from "./column-words.js";
+import { IdNumbers, isNamedLikeId } from "./ids.js";
 import { chooseLevels, LevelTally } from "./levels.js";
 import type { Profile } from "./profile.js";
-import type { ColumnToType, Typing } from "./typing.js";
 
 export interface SurveyOptions {
   maxCategories: number;
@@ -56,7 +57,6 @@ export interface Surveyed {
 /** A column with fewer rows is never taken for an id, since its values have had no chance to repeat. */
 const LEAST_ID_ROWS = 20;
 const ID_SHARE = 0.9;
-const MOST_ID_NUMBERS = 2 ** 17;
 
 /** What decides the features that a cell gives, if a cell that cannot be read counts as missing. */
 const readingOf = (type: ColumnType, { words, strays, ...spelling }: Spelling = {}): string =>
@@ -73,16 +73,15 @@ export class ColumnSurvey {
   #column?: SchemaColumn;
   #reader?: ColumnReader;
   #warnings: Warning[] = [];
-  /** Whether the cells are strings that a frame has read already. */
-  readonly #takesFrameCells: boolean;
+  /** Whether the levels are strings that a frame has read already. */
+  #levelsAreRead = false;
   #tally = new LevelTally();
   /** Whether `look` has seen the batch that is being read. */
   #looked = false;
   #rows = 0;
-  #words?: VocabularyBuilder;
-  #unreadTexts: string[] = [];
-  /** The values so far, while they may still be ids. */
-  #idNumbers?: Set<number>;
+  /** Set for a text column that needs a vocabulary. */
+  words?: ColumnWords;
+  readonly #idNumbers?: IdNumbers;
 
   /** `first` is the column in the first batch, and `firstRow` a row of that. */
   constructor(
@@ -94,14 +93,13 @@ export class ColumnSurvey {
     firstRow: Span,
   ) {
     const { type, warmStart, typing, wanted } = hints;
-    const from = first.from ?? first.originOf?.(rowAt(firstRow, 0))?.column;
-    this.#takesFrameCells = from !== undefined && !isValueType(from.type) && !isValueType(type);
+    const from = frameColumnOf(first, firstRow);
     if (options.remember && !warmStart) this.dictionary = new Dictionary();
-    if (!wanted && isNamedLikeId(name)) this.#idNumbers = new Set();
+    if (!wanted && isNamedLikeId(name)) this.#idNumbers = new IdNumbers();
     const cells = first.cells(firstRow);
     if (warmStart) this.#use({ ...warmStart });
     else if (typing) this.settle(typing);
-    else if (from && (this.#takesFrameCells || (type ?? from.type) === from.type))
+    else if (from && (isValueType(type) ? type === from.type : !type || !isValueType(from.type)))
       this.#readAs(type ?? from.type, from.spelling);
     else if (type && !isValueType(type)) this.#readAs(type, { missing: from?.certain.missing });
     else if (!from && options.remember && isNumberArray(cells) && type !== "date")
@@ -123,6 +121,15 @@ export class ColumnSurvey {
     this.#column = column;
     this.#reader = new ColumnReader(column, this.options.rules);
     if (column.type !== "category") this.dictionary = undefined;
+    if (column.type === "text" && !column.vocabulary) this.words ??= new ColumnWords(this.options.text);
+  }
+
+  /** A later batch may be a frame that has taken other kinds of cell as missing than the first. */
+  #allowStraysOf({ type, spelling: { words, strays } }: FrameColumn): void {
+    if (this.hints.warmStart || type !== this.#column?.type) return;
+    const known = this.#column.spelling ?? {};
+    if (words && !known.words) this.#readAs(type, { ...known, words });
+    if (strays && !known.strays) this.#readAs(type, { ...this.#column.spelling, strays });
   }
 
   /** Whether `look` must see a batch before `read` can. */
@@ -136,18 +143,6 @@ export class ColumnSurvey {
     this.#readAs(type, spelling);
     this.#warnings = findings.warnings;
     return !before || readingOf(before.type, before.spelling) === readingOf(type, spelling);
-  }
-
-  #writtenCells(source: ColumnView, span: Span): ArrayLike<Cell> {
-    const cells = source.cells(span);
-    const { originOf } = source;
-    if (!originOf) return cells;
-    let at = -1;
-    return gather(span, (row) => {
-      const origin = originOf(row);
-      at++;
-      return origin ? origin.column.written(origin.row) : cells[at];
-    });
   }
 
   #addEvidence(cells: ArrayLike<Cell>, span: Span): void {
@@ -178,7 +173,7 @@ export class ColumnSurvey {
   /** Gathers the evidence of the next cells. While they may be levels, it counts them as such too. */
   look(source: ColumnView, span: Span): void {
     const { evidence } = this.toType as ColumnToType;
-    const cells = this.#writtenCells(source, span);
+    const cells = writtenCells(source, span);
     this.#looked = true;
     if (source.originOf || !evidence.mayBeLevels) this.dictionary = undefined;
     if (this.dictionary) this.#addLevels(cells, span, evidence);
@@ -198,27 +193,26 @@ export class ColumnSurvey {
   /** Reads the next cells. Numbers, dates and times are returned, for the engine to find their bins. */
   read(source: ColumnView, span: Span): Part | undefined {
     this.#rows += span.count;
+    const from = frameColumnOf(source, span);
+    if (from) this.#allowStraysOf(from);
     const [column, reader] = [this.#column, this.#reader];
     const { series, partSeries, profile } = this.ids;
     if (this.#looked && this.dictionary) return undefined;
     const cells = source.whole ? undefined : source.cells(span);
     if (this.toType && !this.#looked) {
-      this.#addEvidence(cells && !source.originOf ? cells : this.#writtenCells(source, span), span);
+      this.#addEvidence(writtenCells(source, span, cells), span);
     }
     if (column?.type === "category") {
-      this.#addLevels(
-        this.#takesFrameCells || !source.originOf
-          ? (cells ?? source.cells(span))
-          : this.#writtenCells(source, span),
-        span,
-      );
+      const areRead = from !== undefined && !isValueType(from.type);
+      this.#levelsAreRead ||= areRead;
+      this.#addLevels(areRead ? (cells ?? source.cells(span)) : writtenCells(source, span, cells), span);
       return undefined;
     }
     if (reader && column?.type === "text") {
       for (let at = 0; at < span.count; at++) {
         const text = reader.text(cells?.[at], source.originOf?.(rowAt(span, at)), rowNumber(span, at));
         if (text.trim() === "") profile.missing[series]++;
-        else if (!this.hints.warmStart) this.#unreadTexts.push(text);
+        else this.words?.add(text);
       }
       return undefined;
     }
@@ -228,37 +222,12 @@ export class ColumnSurvey {
       reader?.values(source, span, this.toType !== undefined, cells) ??
       new Float64Array(span.count * width).fill(Number.NaN);
     profile.add(series, values, 0, width);
-    if (this.#idNumbers) this.#trackIds(values, width);
+    if (width === 1) this.#idNumbers?.add(values);
+    else this.#idNumbers?.ruleOut();
     return {
       features: new Uint32Array(width).map((_, part) => (part > 0 ? partSeries + part - 1 : series)),
       values,
     };
-  }
-
-  #trackIds(values: Part["values"], width: number): void {
-    const seen = this.#idNumbers as Set<number>;
-    for (let at = 0; at < values.length && seen.size < MOST_ID_NUMBERS; at += width) {
-      if (width > 1 || !Number.isInteger(values[at]) || seen.size === seen.add(values[at]).size) {
-        this.#idNumbers = undefined;
-        return;
-      }
-    }
-  }
-
-  /** Counts the words of the texts read so far, which is too slow to do without pauses. */
-  async countWords(yielder: Yielder): Promise<void> {
-    const texts = this.#unreadTexts;
-    this.#unreadTexts = [];
-    for (let next = 0; next < texts.length; await yielder.yieldIfDue()) {
-      this.#words ??= new VocabularyBuilder("column", this.options.text);
-      for (let letters = 0; next < texts.length && letters < 20_000; letters += texts[next++].length) {
-        this.#words.add(texts[next]);
-      }
-    }
-  }
-
-  get hasUnreadTexts(): boolean {
-    return this.#unreadTexts.length > 0;
   }
 
   get hasMissing(): boolean {
@@ -266,7 +235,7 @@ export class ColumnSurvey {
   }
 
   async finish(yielder: Yielder): Promise<Surveyed> {
-    const { warmStart, wanted, coded } = this.hints;
+    const { wanted, coded } = this.hints;
     const { series, partSeries, profile } = this.ids;
     const column = this.#column as SchemaColumn;
     const { name, type } = column;
@@ -276,7 +245,7 @@ export class ColumnSurvey {
       const levels = chooseLevels(column, this.#tally, {
         maxCategories: coded ? 0 : maxCategories,
         rules,
-        areRead: this.#takesFrameCells,
+        areRead: this.#levelsAreRead,
       });
       profile.missing[series] += levels.missing;
       column.categories = levels.categories;
@@ -286,12 +255,12 @@ export class ColumnSurvey {
     if (this.omitted) column.omitted = true;
     const present = this.#rows - profile.missing[series];
     const isId =
-      type === "category" ? this.#tally.newLevels > ID_SHARE * present : type === "number" && this.#idNumbers;
+      type === "category"
+        ? this.#tally.newLevels > ID_SHARE * present
+        : type === "number" && this.#idNumbers?.mayBeIds;
     if (!wanted && isId && present >= LEAST_ID_ROWS) return { column, series, useless: "id" };
-    if (type === "text" && !warmStart) {
-      await this.countWords(yielder);
-      const builder = this.#words ?? new VocabularyBuilder("column", this.options.text);
-      const { spec, vocabulary, warnings: found } = await builder.finish(yielder);
+    if (this.words) {
+      const { spec, vocabulary, warnings: found } = await this.words.finish(yielder);
       warnings.push(...found.map((warning) => ({ ...warning, column: name })));
       Object.assign(column, { vocabulary, tokenizer: spec });
       if (vocabulary.length === 0 && present > 0) {

@@ -8,11 +8,11 @@ import type { TableView } from "../../frame/view.js";
 import { NO_CELLS, takesCodes } from "../read/encode.js";
 import { matrixReader, mergeParts } from "../read/numeric.js";
 import { DATE_PARTS, type SchemaColumn } from "../schema.js";
+import { type Typing, typeColumns } from "../typing/typing.js";
 import { ColumnSurvey, type Surveyed, type SurveyOptions } from "./column-survey.js";
 import { isNamedLikeId } from "./ids.js";
 import { Profile } from "./profile.js";
 import type { Selection } from "./selection.js";
-import { type Typing, typeColumns } from "./typing.js";
 
 const ZERO = Float64Array.of(0);
 
@@ -155,9 +155,7 @@ export class TableSurvey {
   }
 
   async countWords(yielder: Yielder): Promise<void> {
-    for (const survey of this.#surveys.values()) {
-      if (survey.hasUnreadTexts) await survey.countWords(yielder);
-    }
+    for (const { words } of this.#surveys.values()) if (words) await words.count(yielder);
   }
 
   #plainColumn(name: string, index: number): Surveyed {

@@ -63,7 +63,7 @@ export class TableCheck {
     const rows = this.#rows;
     const warnings: Warning[] = [];
     for (const column of this.schema.columns) {
-      const { name, optional, missingShare: usual = optional ? 1 : 0 } = column;
+      const { name, optional, missingShare: usual = optional || this.schema.imported ? 1 : 0 } = column;
       this.#found.get(column)?.forEach(({ count, row }, finding) => {
         const noise = 3 * Math.sqrt((usual * (1 - usual)) / rows);
         if (finding === MISSING && count / rows - usual <= Math.max(MORE_MISSING, noise)) return;

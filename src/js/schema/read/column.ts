@@ -100,7 +100,7 @@ export class ColumnReader {
     const { name, type, categories } = this.column;
     const expected = {
       number: "a number with one reading",
-      date: 'a date with one reading, such as "2024-03-31"',
+      date: 'a date with one reading, such as "2024-03-31" (for serial dates, give readCsv its type)',
       time: 'a time of day such as "17:05"',
       category: categories ? A_LEVEL : "a category code (the model has no labels)",
       text: A_LEVEL,
@@ -138,18 +138,26 @@ export class ColumnReader {
     const agrees = from && this.#forFrame(from).agrees;
     const cells = whole && !agrees ? [] : (given ?? source.cells(span));
     const keepsNumbers = agrees || (type === "number" && !spelling?.missing && !originOf);
-    if (keepsNumbers && !agrees && isNumberArray(cells)) {
+    // Only a frame with other cells than plain numbers can have one that it took as missing and the record does not.
+    if (keepsNumbers && isNumberArray(cells) && (!from || from.isPlain || !cells.includes(Number.NaN))) {
+      if (whole) return cells;
       const copy = floatsFor(cells, span.count);
       copy.set(cells);
       return copy;
     }
     const width = featureCount(this.column);
     const values = new Float64Array(span.count * width);
+    const isDate = type === "date";
+    const fromFrame = whole && from && !isDate ? this.#forFrame(from).read : undefined;
     for (let i = 0; i < span.count; i++) {
       const cell = cells[i];
-      if (keepsNumbers && typeof cell === "number" && !Number.isNaN(cell)) values[i] = cell;
-      else if (keepsNumbers && cell === undefined) values[i] = Number.NaN;
-      else this.write(cell, originOf?.(rowAt(span, i)), values, i * width, rowNumber(span, i), lenient);
+      let value: number | undefined;
+      if (keepsNumbers && typeof cell === "number" && !Number.isNaN(cell)) value = cell;
+      else if (fromFrame) value = fromFrame(rowAt(span, i));
+      else if (!isDate && !originOf) value = cell === undefined ? Number.NaN : this.read(cell);
+      if (value === undefined)
+        this.write(cell, originOf?.(rowAt(span, i)), values, i * width, rowNumber(span, i), lenient);
+      else values[i] = value;
     }
     return values;
   }

@@ -36,7 +36,7 @@ const YEAR_MONTH = /^(?<y>(?:1[5-9]|2[01])\d\d)-(?<m>\d\d)$/;
 const WITH_SIGNS = /^(?<y>\d{4})年(?<m>\d\d?)月(?:(?<d>\d\d?)日)?$/;
 const YEAR_LAST = /^(?<d>\d\d?)(?<mark>[-/.])(?<m>\d\d?)\2(?<y>\d{4}|\d\d)$/;
 const DAY_NAME =
-  /^(?<d>\d\d?)(?:st|nd|rd|th|er|\.| de)?[-/ ]?(?<m>\p{L}{3,12})\.?(?:,| de)?[-/ ]?(?<y>\d{4}|\d\d)(?: [гр]\.)?$/iu;
+  /^(?<d>\d\d?)(?:st|nd|rd|th|er|\.| de(?= ))?[-/ ]?(?<m>\p{L}{3,12})\.?(?:,| de)?[-/ ]?(?<y>\d{4}|\d\d)(?: [гр])?\.?$/iu;
 const NAME_DAY = /^(?<m>\p{L}{3,12})\.?(?: de)?[-/ ](?:(?<d>\d\d?)(?:st|nd|rd|th)?,?[-/ ])?(?<y>\d{4})$/iu;
 const LAYOUTS = [YEAR_FIRST, YEAR_LAST, YEAR_MONTH, DAY_NAME, NAME_DAY, WITH_SIGNS];
 

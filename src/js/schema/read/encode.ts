@@ -99,7 +99,7 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
     const replay =
       categories && options.kept?.dictionaryOf(name)?.replay((cell) => reader.read(cell) as number);
     const required = !options.allowAbsent && !mayLack(column, schema);
-    if (required && !view.has(name)) refuseAbsent(view.names, name, schema, "The table");
+    if (required && !view.has(name)) refuseAbsent(view.names, name, schema, "The table", records && 0);
     const source = view.column(name) ?? NO_CELLS;
     steps.push((span, parts, texts) => {
       const cells = replay || source.whole ? undefined : source.cells(span);
@@ -154,14 +154,16 @@ export function* inPieces<T>(
   mostRows = BLOCK_CELLS,
 ): Generator<T> {
   const { matrix } = view;
-  const width = matrix?.format === "csr" ? matrix.values.length / view.rows : view.names.length;
+  const width = matrix?.format === "csr" ? matrix.values.length / view.rows : view.width();
   const most = Math.min(mostRows, Math.ceil(BLOCK_CELLS / Math.max(width, 8)));
+  // Each column costs time in each piece, so the pieces of a wide table must not get too short.
+  const least = matrix ? 32 : Math.max(32, width >> 3);
   for (let from = 0, size = Math.min(most, 256); from < span.count; ) {
     const count = Math.min(size, span.count - from);
     const started = performance.now();
     const piece = read(subSpan(span, from, count));
     const growth = Math.min(4, BLOCK_MILLISECONDS / (performance.now() - started));
-    size = Math.min(most, Math.max(32, Math.floor(count * growth)));
+    size = Math.min(most, Math.max(least, Math.floor(count * growth)));
     from += count;
     yield piece;
   }

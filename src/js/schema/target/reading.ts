@@ -5,11 +5,11 @@ import type { Cell, ColumnType, Label, Warning } from "../../core/types.js";
 import type { ColumnView } from "../../frame/column.js";
 import { isNumberArray } from "../../frame/matrix.js";
 import { rowAt, rowNumber, type Span } from "../../frame/span.js";
-import { Evidence } from "../infer/evidence.js";
-import { typeColumns } from "../infer/typing.js";
 import { asNumber } from "../read/cells.js";
 import { ColumnReader } from "../read/column.js";
 import type { Rules, Schema } from "../schema.js";
+import { Evidence } from "../typing/evidence.js";
+import { typeColumns } from "../typing/typing.js";
 
 export interface TargetReading extends Rules {
   /** What the cells are read as. Without it, they are taken as they are. */
@@ -39,7 +39,7 @@ export class TargetSurvey {
     // Booleans count as numbers where the task needs them.
     if (declared && [...evidence.someWords].some((word) => word === "true" || word === "false")) return {};
     const [{ type, spelling, findings }] = typeColumns([{ name, evidence, declared }]);
-    if (findings.error) throw findings.error;
+    if (findings.error && type === "number") throw findings.error;
     const isSpelled = Object.keys(spelling).length > 0 || evidence.markers.cells > 0;
     const isAmount = type === "number" && evidence.someNumbers.size > 0;
     return isAmount && isSpelled ? { as: "number", spelling, warnings: findings.warnings } : {};

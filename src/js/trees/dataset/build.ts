@@ -2,24 +2,23 @@
 // levels and cuts of its columns, and then to put each value in its bin.
 
 import { CoppiceError, show } from "../../core/errors.js";
-import { MAX_FEATURES } from "../../core/limits.js";
 import type { Warning } from "../../core/types.js";
 import type { Span } from "../../frame/span.js";
 import type { Job } from "../../runtime/job.js";
-import type { Surveyed } from "../../schema/infer/column-survey.js";
 import { columnNames, selectColumns } from "../../schema/infer/selection.js";
 import { TableSurvey } from "../../schema/infer/table-survey.js";
-import type { Typing } from "../../schema/infer/typing.js";
 import { createEncoder } from "../../schema/read/encode.js";
 import { nameRoles, roleNames } from "../../schema/roles.js";
-import { featureCount, type Schema, totalFeatures } from "../../schema/schema.js";
+import type { Schema } from "../../schema/schema.js";
 import { type Batch, checkLengths, type Labelled, labelledReader } from "../../schema/target/labelled.js";
 import { OutcomeReader, type Outcomes } from "../../schema/target/outcomes.js";
 import { recordedTarget, type TargetReading } from "../../schema/target/reading.js";
 import type { Expected } from "../../schema/target/target.js";
+import type { Typing } from "../../schema/typing/typing.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { type BatchLayout, type BatchSource, checkLayout, readBatches, refuseChange } from "./batches.js";
 import { Fingerprint } from "./fingerprint.js";
+import { planFeatures } from "./plan.js";
 import { readPieces, Sender } from "./stream.js";
 import { inferTarget } from "./target-reading.js";
 
@@ -43,35 +42,7 @@ export interface DatasetHead {
   options: Record<string, unknown>;
 }
 
-/** Positions in `Kind::ALL` of `dataset/cuts.rs`. A calendar feature is a part of a date, such as its month. */
-const FeatureKind = { number: 0, category: 1, wordCount: 2, calendar: 3 };
-/** Every word is planned with this as its largest count, since the engine drops the bins that stay empty. */
-const LARGEST_COUNT = 0xffff;
-
 const nameOf = (role: unknown): string | undefined => (typeof role === "string" ? role : undefined);
-
-function planFeatures(kept: Surveyed[]): { kinds: Uint8Array; sources: Uint32Array } {
-  const total = totalFeatures(kept.map(({ column }) => column));
-  if (total === 0) throw new CoppiceError("INVALID_DATA", "The table's text has no words to learn from.");
-  if (total > MAX_FEATURES) {
-    const message = `The columns give ${total} features; the limit is ${MAX_FEATURES}. Exclude some, or lower text.maxWords.`;
-    throw new CoppiceError("LIMIT_EXCEEDED", message);
-  }
-  const kinds = new Uint8Array(total).fill(FeatureKind.wordCount);
-  const sources = new Uint32Array(total).fill(LARGEST_COUNT);
-  let first = 0;
-  for (const { column, series, partSeries = 0 } of kept) {
-    if (column.type !== "text") {
-      for (let part = 0; part < featureCount(column); part++) {
-        const kind = column.categories ? FeatureKind.category : FeatureKind.number;
-        kinds[first + part] = part > 0 ? FeatureKind.calendar : kind;
-        sources[first + part] = column.categories?.length ?? (part > 0 ? partSeries + part - 1 : series);
-      }
-    }
-    first += featureCount(column);
-  }
-  return { kinds, sources };
-}
 
 /** One pass over the table. It gives only the rows that have a target and a weight above 0. */
 class TableReading {

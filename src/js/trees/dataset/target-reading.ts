@@ -1,5 +1,6 @@
 import { isNumberArray } from "../../frame/matrix.js";
-import { rowAt, subSpan } from "../../frame/span.js";
+import { subSpan } from "../../frame/span.js";
+import { frameColumnOf } from "../../frame/stored/origins.js";
 import type { Job } from "../../runtime/job.js";
 import { roleName } from "../../schema/roles.js";
 import { type Batch, labelledReader, viewRole } from "../../schema/target/labelled.js";
@@ -18,7 +19,7 @@ export async function inferTarget(
   const source = viewRole(batch, "target", options.target);
   const name = roleName(options, "target");
   const stated = options.types && Object.hasOwn(options.types, name) ? options.types[name] : undefined;
-  const from = source.from ?? source.originOf?.(rowAt(batch.span, 0))?.column;
+  const from = frameColumnOf(source, batch.span);
   const needsNumbers = task ? task !== "classification" : stated === "number";
   if (from && (from.type === "number" || !needsNumbers)) return { spelling: from.spelling };
   if (

@@ -10,7 +10,10 @@ export const NATIVE = 33;
 
 /** With at most this many digits, dividing by a power of ten gives the float64 that prints back the same. */
 const PLAIN_DIGITS = 15;
-const POWERS = Array.from({ length: PLAIN_DIGITS + 1 }, (_, n) => Number(`1e${n}`));
+/** By shape, what the digits are divided by. */
+export const DIVISORS = Float64Array.from({ length: NATIVE + 1 }, (_, shape) =>
+  Number(`1e${shape < PRINTED ? shape % COMMA : 0}`),
+);
 const [ZERO, MINUS, POINT_MARK, COMMA_MARK] = [..."0-.,"].map((mark) => mark.charCodeAt(0));
 
 /** For the shapes `PRINTED` and `NATIVE`, `digits` is the number itself. */
@@ -49,8 +52,7 @@ export function parsePlain(cell: string, plain: Plain): boolean {
 }
 
 /** The number, if the mark is a decimal mark. */
-export const plainValue = (digits: number, shape: number): number =>
-  shape >= PRINTED ? digits : digits / POWERS[shape % COMMA];
+export const plainValue = (digits: number, shape: number): number => digits / DIVISORS[shape];
 
 export function plainText(digits: number, shape: number): string {
   if (shape === 0 || shape >= PRINTED) return String(digits);

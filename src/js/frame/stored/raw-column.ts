@@ -1,4 +1,4 @@
-import type { Cell } from "../core/types.js";
+import type { Cell } from "../../core/types.js";
 import { NATIVE, type Plain, parsePlain, plainText } from "./plain.js";
 import { type HeapBudget, TextPool } from "./text-pool.js";
 

@@ -12,36 +12,14 @@ import {
   parsePlain,
   plainText,
   plainValue,
-} from "../../frame/plain.js";
-import { MOST_DISTINCT } from "../../frame/text-pool.js";
+} from "../../frame/stored/plain.js";
+import { MOST_DISTINCT } from "../../frame/stored/text-pool.js";
 import { tidy } from "../../frame/tidy.js";
 import { isMissing, meansNoLevel, meansNoNumber } from "../read/cells.js";
 import { DAY, type DateText, localDay, midnight, monthOf, splitDate } from "../read/dates.js";
 import { BOUND, type NumberReading, parseNumber } from "../read/numbers.js";
+import { Count, type Votes } from "./count.js";
 import { foreignMonth } from "./months.js";
-
-/** Some of a column's cells: how many, and the first of them. */
-export class Count {
-  cells = 0;
-  row = Number.POSITIVE_INFINITY;
-  text = "";
-
-  add(cells: number, row: number, text: string): void {
-    this.cells += cells;
-    if (row >= this.row) return;
-    this.row = row;
-    this.text = text;
-  }
-
-  static sum(counts: Count[]): Count {
-    const sum = new Count();
-    for (const { cells, row, text } of counts) sum.add(cells, row, text);
-    return sum;
-  }
-}
-
-/** The cells that fit only one of two readings, and those that fit both with different values. */
-export type Votes<Choice extends string> = Record<Choice | "ambiguous", Count>;
 
 /** Among so few different numbers, a repeated word such as "5+" is one more level of a scale. */
 export const SCALE_LEVELS = 12;
@@ -128,11 +106,6 @@ export class Evidence {
   /** Whether the cells so far are not mostly numbers or dates. */
   get mayBeLevels(): boolean {
     return this.bare.cells + this.dates.cells <= this.words.cells + this.garbled.cells;
-  }
-
-  /** Frees what only speeds up adding more cells. */
-  forgetTexts(): void {
-    this.#known.clear();
   }
 
   add(cell: Cell, cells: number, row: number): void {

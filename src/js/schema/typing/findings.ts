@@ -1,6 +1,6 @@
 import { CoppiceError, show } from "../../core/errors.js";
 import type { Warning } from "../../core/types.js";
-import type { Count } from "./evidence.js";
+import type { Count } from "./count.js";
 
 /** What typing one column has to tell the caller. An error is kept, since later rows may settle its cause. */
 export class Findings {

@@ -3,7 +3,8 @@
 
 import type { DateOrder, DecimalMark } from "../../core/spelling.js";
 import { FIRST_YEAR } from "../read/dates.js";
-import type { Evidence, Votes } from "./evidence.js";
+import type { Votes } from "./count.js";
+import type { Evidence } from "./evidence.js";
 import type { Findings } from "./findings.js";
 
 /** What is known of a convention from outside the column. */
@@ -41,7 +42,7 @@ function checkOption<C extends string>(
 
 /** Gives no mark for a column that needs none. */
 export function chooseMark(
-  { marks }: Evidence,
+  marks: Votes<DecimalMark>,
   { option, like, table }: Clues<DecimalMark>,
   delimiter: string,
   findings: Findings,
@@ -77,33 +78,32 @@ export function chooseMark(
   return delimiter === ";" ? "," : ".";
 }
 
-/** Dates over several years that all have a 1 in one place are the first days of months, and not days in January. */
-function monthlyOrder({ fields: [first, second, years] }: Evidence): DateOrder | undefined {
+type Guess = [order: DateOrder, reason: string];
+
+/** The order that is usual for such dates, if there is one. */
+export function usualOrder({ fields: [first, second, years], dotted }: Evidence): Guess | undefined {
+  // A 1 in the same place over several years is the first of each month, and not January.
   const isDay = (day: Set<number>, month: Set<number>): boolean =>
-    day.size === 1 && day.has(1) && month.size > 1;
-  if (years.size < 2) return undefined;
-  return isDay(first, second) ? "dmy" : isDay(second, first) ? "mdy" : undefined;
+    years.size > 1 && day.size === 1 && day.has(1) && month.size > 1;
+  const monthly = isDay(first, second) ? "dmy" : isDay(second, first) && "mdy";
+  if (monthly) return [monthly, "since that gives the first days of months"];
+  return dotted ? ["dmy", "as is usual with points"] : undefined;
 }
 
 /** Gives no order for a column that needs none. */
 export function chooseOrder(
-  evidence: Evidence,
+  orders: Votes<DateOrder>,
   { option, like, table }: Clues<DateOrder>,
+  usual: Guess | undefined,
   findings: Findings,
 ): DateOrder | undefined {
-  const { orders } = evidence;
   if (option) return checkOption(ORDERS, orders, option, "dateOrder", findings);
   const known = agreed(ORDERS, [orders]) ?? like;
   if (known || orders.ambiguous.cells === 0) return known;
   const fix = findings.isFile
     ? 'Set "dateOrder" to "dmy" (day first) or "mdy" (month first).'
     : "To be sure, pass Dates or ISO text.";
-  const guesses: [DateOrder | undefined, string][] = [
-    [table, "like the table's other dates"],
-    [monthlyOrder(evidence), "since that gives the first days of months"],
-    [evidence.dotted ? "dmy" : undefined, "as is usual with points"],
-  ];
-  const [order, reason] = guesses.find(([guess]) => guess) ?? [];
+  const [order, reason] = table ? [table, "like the table's other dates"] : (usual ?? []);
   if (orders.dmy.cells > 0) {
     findings.refuse(
       orders.ambiguous,

@@ -1,7 +1,8 @@
 // Cells that read as numbers but are labels.
 
-import { COMMA, plainText } from "../../frame/plain.js";
-import { type Count, type Evidence, MOST_FRACTIONS } from "./evidence.js";
+import { COMMA, plainText } from "../../frame/stored/plain.js";
+import type { Count } from "./count.js";
+import { type Evidence, MOST_FRACTIONS } from "./evidence.js";
 
 /** Up to this share of cells, or a single cell, may be out of line with the rest of a column. */
 const ODD_SHARE = 0.05;

@@ -1,8 +1,8 @@
-import { CoppiceError, show } from "../core/errors.js";
-import { suggestion } from "../core/options.js";
-import type { Cell, Column, Frame, Warning } from "../core/types.js";
-import { COLUMNS, type FrameColumn, LINK } from "./column.js";
-import { gather, pickRows, rowAt } from "./span.js";
+import { CoppiceError, show } from "../../core/errors.js";
+import { suggestion } from "../../core/options.js";
+import type { Cell, Column, Frame, Warning } from "../../core/types.js";
+import { COLUMNS, type FrameColumn, LINK } from "../column.js";
+import { gather, pickRows, rowAt } from "../span.js";
 
 /** Some rows of `column`, which share its storage. */
 function takeRows(column: FrameColumn, rows: Uint32Array): FrameColumn {

@@ -3,11 +3,15 @@
 import { show } from "../../core/errors.js";
 import type { Spelling } from "../../core/spelling.js";
 import type { ColumnType } from "../../core/types.js";
-import { MOST_DISTINCT } from "../../frame/text-pool.js";
+import { MOST_DISTINCT } from "../../frame/stored/text-pool.js";
 import { areFew, findCodes } from "./codes.js";
-import { Count, type Evidence, FEW_WORDS, SCALE_LEVELS } from "./evidence.js";
+import { Count } from "./count.js";
+import { type Evidence, FEW_WORDS, SCALE_LEVELS } from "./evidence.js";
 import type { Findings } from "./findings.js";
 import { textOrCategory } from "./text-or-category.js";
+
+/** With fewer values than this for each word, it is the values that are out of place. */
+const LEAST_VALUES = 0.05;
 
 export type ValueType = "number" | "date" | "time";
 
@@ -52,7 +56,9 @@ function fitOf(evidence: Evidence, type: ValueType, declared: boolean): Fit {
   }[type];
   const all = [bare, ...units.values(), bounds, dates, times, words, garbled];
   const fitting = Count.sum(all.filter((count) => fits.includes(count))).cells;
-  const markers = measured && fitting > 0 && someWords.size <= FEW_WORDS ? words : new Count();
+  const areMarkers =
+    measured && someWords.size <= FEW_WORDS && fitting > (declared ? 0 : words.cells * LEAST_VALUES);
+  const markers = areMarkers ? words : new Count();
   const misfits = all.filter((count) => count.cells > 0 && !fits.includes(count));
   const spelling: Spelling = {
     ...(unit && { unit }),
