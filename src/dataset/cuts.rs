@@ -12,7 +12,7 @@ pub enum Kind {
     Number,
     Category,
     WordCount,
-    /// The month, weekday or hour of the date before it.
+    /// A part of the date before it, such as its month.
     Calendar,
 }
 

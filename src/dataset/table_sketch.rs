@@ -125,6 +125,8 @@ impl TableSketch {
             let weight = (self.weight - series.non_zero_weight).max(self.weight * f64::EPSILON);
             summary = summary.merged(&QuantileSummary(vec![WeightedValue { value: 0.0, weight }]));
         }
-        Cuts::of_summary(kind, &summary, self.bins)
+        // A holiday needs a bin of its own among the days of the year.
+        let bins = if kind == Kind::Calendar && self.bins >= 255 { self.bins.max(366) } else { self.bins };
+        Cuts::of_summary(kind, &summary, bins)
     }
 }

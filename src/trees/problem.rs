@@ -78,7 +78,7 @@ impl Problem {
     /// Whether a split on `feature` could leave `min_leaf_rows` on each side, and is allowed.
     pub fn may_split(&self, feature: usize, min_leaf_rows: usize) -> bool {
         let cuts = &self.data.cuts;
-        // The month, weekday and hour are cyclic, so a split on them would break the date's monotone
+        // The calendar parts are cyclic, so a split on them would break the date's monotone
         // constraint.
         let date =
             (0..=feature).rev().find(|&earlier| cuts[earlier].kind != Kind::Calendar).unwrap_or(feature);

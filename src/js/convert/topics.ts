@@ -60,7 +60,10 @@ export async function topicsFromCounts(options: TopicCountsOptions): Promise<Top
   const absent = Object.keys(COUNTS_OPTIONS).find(
     (name) => options?.[name as keyof TopicCountsOptions] === undefined,
   );
-  if (absent) throw new CoppiceError("INVALID_OPTION", `topicsFromCounts needs the option "${absent}".`);
+  if (absent)
+    throw new CoppiceError("INVALID_OPTION", `topicsFromCounts needs the option "${absent}".`, {
+      option: absent,
+    });
   const { counts, vocabulary, beta } = options;
   checkCounts(counts);
   const [words, topics] = counts.shape;

@@ -1,5 +1,6 @@
 import { checkOptions } from "../core/options.js";
 import type { Column } from "../core/types.js";
+import { indexable } from "../frame/values.js";
 import { requireTopicModel, type TopicParts } from "../model/topics/model.js";
 import { INFER_OPTIONS, type InferOptions, resolveSweeps } from "../model/topics/options.js";
 import { checkDocument } from "../model/topics/reader.js";
@@ -49,12 +50,13 @@ function encodeDocuments(
 /** Computes in workers the mixture that `model.infer` gives for each document. */
 export async function inferTopics(
   model: TopicModel,
-  corpus: Corpus | Column,
+  given: Corpus | Column,
   options: RunOptions & Omit<InferOptions, "seed"> = {},
 ): Promise<Inferred> {
   const parts = requireTopicModel("inferTopics", model);
   checkOptions("inferTopics", options, { ...INFER_OPTIONS, ...RUN_OPTIONS });
   const sweeps = resolveSweeps(options);
+  const corpus = indexable(given);
   checkCorpus(corpus);
   checkMixtureSize(documentCount(corpus), model.topics);
   return runJob(options, async (job) => {

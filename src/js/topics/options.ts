@@ -83,22 +83,25 @@ const ACCEPTED = {
   ...TOPIC_OPTIONS,
 };
 
-function refuse(message: string): never {
-  throw new CoppiceError("INVALID_OPTION", message);
+function refuse(option: keyof TopicOptions, message: string): never {
+  throw new CoppiceError("INVALID_OPTION", message, { option });
 }
 
 function topicCount({ topics, continueFrom, alpha }: TopicOptions, seeded: number): number | "auto" {
   if (continueFrom) {
     if (typeof topics !== "number" || topics === continueFrom.topics) return continueFrom.topics;
-    refuse(`topics is ${topics}, but the model in continueFrom has ${continueFrom.topics}.`);
+    refuse("topics", `topics is ${topics}, but the model in continueFrom has ${continueFrom.topics}.`);
   }
   if (topics === "auto" && typeof alpha === "object") {
-    refuse('alpha must be one number when topics is "auto", since the count is not known yet.');
+    refuse("alpha", 'alpha must be one number when topics is "auto", since the count is not known yet.');
   }
   if (topics !== undefined) return topics;
   if (typeof alpha !== "object" || alpha.length === 0) return Math.max(TOPIC_OPTIONS.topics.default, seeded);
   if (alpha.length <= MAX_TOPICS) return alpha.length;
-  refuse(`alpha has ${alpha.length} values, one for each topic, but the limit is ${MAX_TOPICS} topics.`);
+  refuse(
+    "alpha",
+    `alpha has ${alpha.length} values, one for each topic, but the limit is ${MAX_TOPICS} topics.`,
+  );
 }
 
 /** With `continueFrom`, the topics are already numbered, so seeds go to the topic of their name. */
@@ -107,6 +110,7 @@ function seededTopics({ seeds = {}, continueFrom }: TopicOptions): SeededTopic[]
     const topic = continueFrom ? continueFrom.names.indexOf(name) : place;
     if (topic >= 0) return { topic, name, words };
     return refuse(
+      "seeds",
       `seeds names ${show(name)}, but no topic in continueFrom has that name. Save the model with that name first, or train without continueFrom.`,
     );
   });
@@ -120,11 +124,13 @@ export function checkTopicOptions(options: TopicOptions): { count: number | "aut
   const seeded = seededTopics(options);
   const count = topicCount(options, seeded.length);
   const most = count === "auto" ? MAX_TOPICS : Math.min(count, MAX_TOPICS);
-  if (seeded.length > most) refuse(`seeds names ${seeded.length} topics, but topics allows only ${most}.`);
+  if (seeded.length > most)
+    refuse("seeds", `seeds names ${seeded.length} topics, but topics allows only ${most}.`);
   if (mhSteps !== undefined && sampler !== "lightlda" && sampler !== "auto") {
-    refuse(`mhSteps is for the sampler "lightlda", not "${sampler}".`);
+    refuse("mhSteps", `mhSteps is for the sampler "lightlda", not "${sampler}".`);
   }
-  if (alpha !== undefined && sampler === "mixture") refuse('alpha is for LDA, not the sampler "mixture".');
+  if (alpha !== undefined && sampler === "mixture")
+    refuse("alpha", 'alpha is for LDA, not the sampler "mixture".');
   if (alpha !== undefined && count !== "auto") alphaOfEach(alpha, count);
   return { count, seeded };
 }

@@ -19,5 +19,5 @@ export function alphaOfEach(alpha: number | ArrayLike<number>, topics: number): 
   if (typeof alpha === "number") return new Array(topics).fill(alpha);
   if (alpha.length === topics) return Array.from(alpha);
   const message = `alpha has ${alpha.length} values, but there are ${topics} topics. Give one for each topic, or one number.`;
-  throw new CoppiceError("INVALID_OPTION", message);
+  throw new CoppiceError("INVALID_OPTION", message, { option: "alpha" });
 }

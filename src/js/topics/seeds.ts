@@ -67,7 +67,7 @@ function reportAbsent(job: Job, seeded: readonly SeededTopic[], seeds: Pattern["
     const absent = seeds[at].filter(({ isFound }) => !isFound).map(({ word }) => word);
     if (absent.length === words.length) {
       const message = `The corpus has none of the seeds of ${show(name)}: ${showAll(absent)}. ${reason}`;
-      throw new CoppiceError("INVALID_OPTION", message);
+      throw new CoppiceError("INVALID_OPTION", message, { option: "seeds" });
     }
     if (absent.length === 0) return;
     const message = `The corpus lacks some seeds of ${show(name)}: ${showAll(absent)}. ${reason}`;

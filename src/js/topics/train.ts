@@ -1,5 +1,6 @@
 import { CoppiceError } from "../core/errors.js";
 import type { Column } from "../core/types.js";
+import { indexable } from "../frame/values.js";
 import { loadPredictor } from "../model/predictor.js";
 import { openTopicModel, type TopicParts, topicModelParts } from "../model/topics/model.js";
 import { packTopics } from "../model/topics/section.js";
@@ -58,8 +59,9 @@ function reportParts(
 }
 
 /** Fits a topic model to raw text, tokens or counts: LDA, or for short texts a mixture of unigrams. */
-export async function trainTopics(corpus: Corpus | Column, options: TopicOptions = {}): Promise<TopicModel> {
+export async function trainTopics(given: Corpus | Column, options: TopicOptions = {}): Promise<TopicModel> {
   const { count, seeded } = checkTopicOptions(options);
+  const corpus = indexable(given);
   checkCorpus(corpus);
   const { text, maxDocumentTokens } = options;
   const docs = isMatrix(corpus) ? undefined : corpus;
@@ -67,6 +69,7 @@ export async function trainTopics(corpus: Corpus | Column, options: TopicOptions
     throw new CoppiceError(
       "INVALID_OPTION",
       "text.phrases needs the order of words, which counts do not have.",
+      { option: "text" },
     );
   }
   const warmStart = topicModelParts(options.continueFrom);

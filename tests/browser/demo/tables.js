@@ -20,8 +20,8 @@ async function takeAway({ view, download, button }, sample) {
     model: await loadModel(file),
     output,
     table,
-    heldOut: part("true"),
-    training: part("false"),
+    heldOut: part(true),
+    training: part(false),
   };
 }
 

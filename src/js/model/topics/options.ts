@@ -54,5 +54,6 @@ export function resolveSweeps(options: Omit<InferOptions, "seed">): { iterations
   throw new CoppiceError(
     "INVALID_OPTION",
     `burnIn (${burnIn}) must be less than iterations (${iterations}).`,
+    { option: "burnIn" },
   );
 }

@@ -20,7 +20,10 @@ export function configure(options: Configuration): void {
   try {
     assetBase = folder === undefined ? undefined : resolveFolder(String(folder).replace(/([^/])$/, "$1/"));
   } catch (cause) {
-    throw new CoppiceError("INVALID_OPTION", `The assetBase ${show(folder)} is not a URL.`, { cause });
+    throw new CoppiceError("INVALID_OPTION", `The assetBase ${show(folder)} is not a URL.`, {
+      cause,
+      option: "assetBase",
+    });
   }
 }
 

@@ -100,7 +100,7 @@ export class ColumnReader {
     const { name, type, categories } = this.column;
     const expected = {
       number: "a number with one reading",
-      date: 'a date with one reading, such as "2024-03-31" (for serial dates, give readCsv its type)',
+      date: 'a date with one reading, such as "2024-03-31" (readCsv reads serial dates if "types" says "date")',
       time: 'a time of day such as "17:05"',
       category: categories ? A_LEVEL : "a category code (the model has no labels)",
       text: A_LEVEL,

@@ -53,7 +53,7 @@ export class VocabularyBuilder {
     const stem = options.stem ?? wasStemmed ?? TEXT_OPTIONS.stem.default;
     if (inherited && stem !== wasStemmed) {
       const message = `text.stem must be ${wasStemmed}, as it was for the model in continueFrom. To change it, train a new model.`;
-      throw new CoppiceError("INVALID_OPTION", message);
+      throw new CoppiceError("INVALID_OPTION", message, { option: "text" });
     }
     if (stem && options.language) checkStemmers([languageOf(options.language) as Language], true);
     this.#options = { ...options, phrases, stem };

@@ -38,7 +38,7 @@ export function checkStemmers(languages: readonly Language[], required: boolean)
       : "text.stem cannot tell the language of the text";
   if (required && lacking.length === languages.length) {
     const remedy = `Leave it out, or set text.language to one of ${STEMMED.join(", ")}`;
-    throw new CoppiceError("INVALID_OPTION", `${cause}. ${remedy}.`);
+    throw new CoppiceError("INVALID_OPTION", `${cause}. ${remedy}.`, { option: "text" });
   }
   return [{ code: "NO_STEMMER", message: `${cause}, so those words stay as they are written.` }];
 }
