@@ -24,6 +24,7 @@ export function checkNameCount(names: readonly string[], topics: number): void {
   throw new CoppiceError(
     "INVALID_OPTION",
     `names has ${names.length} names, but there are ${topics} topics.`,
+    { option: "names" },
   );
 }
 
