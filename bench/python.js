@@ -12,6 +12,7 @@ import { toJsonWithArrays } from "./arrays.js";
 /** @type {Record<string, string>} */
 export const PINS = {
   catboost: "1.2.10",
+  chimeraboost: "0.34.0",
   lightgbm: "4.7.0",
   numpy: "2.4.6",
   onnx: "1.23.2",

@@ -1,4 +1,4 @@
-"""Trains LightGBM, XGBoost and CatBoost on data held in memory. See bench/trees/native.js."""
+"""Trains LightGBM, XGBoost, CatBoost and ChimeraBoost on data held in memory. See bench/trees/native.js."""
 
 import os
 import tempfile
@@ -101,6 +101,15 @@ def catboost_default(threads):
     return predictor(model.fit(frame(held["train"]), held["target"]), frame(held["test"]))
 
 
+def chimeraboost_default(threads):
+    # It brings in numba, which the other suites need neither install nor wait for.
+    import chimeraboost
+
+    kind = chimeraboost.ChimeraBoostClassifier if held["classes"] else chimeraboost.ChimeraBoostRegressor
+    model = kind(thread_count=threads, random_state=0)
+    return predictor(model.fit(held["train"], held["target"], cat_features=held["categorical"] or None), held["test"])
+
+
 def hold(train, test, **rest):
     held.update(train=to_matrix(train), test=to_matrix(test), **rest)
 
@@ -135,6 +144,7 @@ LEARNERS = {
         lightgbm_default,
         xgboost_default,
         catboost_default,
+        chimeraboost_default,
     )
 }
 ACTIONS = {action.__name__: action for action in (hold, fit, dataset_bytes)}

@@ -18,7 +18,7 @@ export async function fitInNode(problem, options) {
   const { seconds, value: model } = await time(() => trainBoostedTrees(problem.train, all));
   const predictions = model.predictBatch(problem.test, { output: problem.classes ? "probability" : "value" });
   const report = /** @type {import("coppice").Report} */ (model.report);
-  return { seconds, report, loss: testLoss(problem, /** @type {Float64Array} */ (predictions)) };
+  return { seconds, model, report, loss: testLoss(problem, /** @type {Float64Array} */ (predictions)) };
 }
 
 /**

@@ -1,9 +1,14 @@
 import { startPython } from "../python.js";
 import { testLoss, toMatrices } from "./problem.js";
 
-/** LightGBM, XGBoost and CatBoost in one Python process, which holds one problem at a time. Close it. */
-export function startNativeTrees() {
-  const python = startPython("trees.py", ["lightgbm", "xgboost", "catboost", "pandas", "scikit-learn"]);
+const PACKAGES = ["lightgbm", "xgboost", "catboost", "pandas", "scikit-learn"];
+
+/**
+ * LightGBM, XGBoost and CatBoost in one Python process, which holds one problem at a time. Close it.
+ * @param {string[]} others further packages that the learners to be called need
+ */
+export function startNativeTrees(others = []) {
+  const python = startPython("trees.py", [...PACKAGES, ...others]);
   return {
     /** @param {import("./problem.js").Problem} problem */
     async hold(problem) {
