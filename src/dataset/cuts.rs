@@ -1,6 +1,8 @@
 //! How a feature's values become bins.
 
+use super::cut_points::{equal_weight, tails_and_gaps};
 use super::sketch::QuantileSummary;
+use crate::support::sort::sorted_indices;
 
 /// The missing values' bin comes after the others, and must fit 16 bits too.
 pub const MAX_BINS: usize = u16::MAX as usize;
@@ -33,6 +35,10 @@ pub struct Cuts {
 /// A threshold that `low` is at or below and `high` is above, whatever their size.
 fn between(low: f64, high: f64) -> f64 {
     let middle = (low / 2.0 + high / 2.0).max(f64::MIN);
+    // A model's file leaves out the low bytes of a threshold that are 0, so a rounder one next to it will do.
+    let rounded = |bits: u32| f64::from_bits((middle.to_bits() + (1 << (bits - 1))) >> bits << bits);
+    let is_near = |near: &f64| (near - middle).abs() < (high / 2.0 - low / 2.0) / 128.0;
+    let middle = [40, 32, 24].into_iter().map(rounded).find(is_near).unwrap_or(middle);
     if low <= middle && middle < high { middle } else { low }
 }
 
@@ -41,44 +47,28 @@ impl Cuts {
         Self { kind, missing_bin: thresholds.len() as u16 + 1, thresholds }
     }
 
+    /// A bin for each level, and then one for the code `levels`, which stands for any other level.
     pub fn of_levels(levels: u16) -> Self {
-        Self { kind: Kind::Category, thresholds: Vec::new(), missing_bin: levels.max(1) }
+        Self { kind: Kind::Category, thresholds: Vec::new(), missing_bin: levels.saturating_add(1) }
     }
 
     pub fn of_counts(largest: u32) -> Self {
         Self::at(Kind::WordCount, COUNT_CUTS.into_iter().filter(|&cut| cut < largest.into()).collect())
     }
 
-    /// Cuts bins of about equal weight. A value heavier than a bin's share gets a bin to itself, and so does
-    /// every value if there are no more values than bins.
+    /// Most bins hold about equal weight, and a few resolve the tails and wide gaps. If there are no more
+    /// values than bins, each has its own.
     pub fn of_summary(kind: Kind, summary: &QuantileSummary, bins: usize) -> Self {
         let entries = &summary.0;
-        let heavy = if entries.len() <= bins { 0.0 } else { summary.fair_share(bins) };
-        let is_heavy = |weight: f64| weight >= heavy;
-        let mut heavy_left = entries.iter().filter(|entry| is_heavy(entry.weight)).count();
-        let mut light_left: f64 = entries.iter().map(|entry| entry.weight).filter(|&w| !is_heavy(w)).sum();
-        let (mut thresholds, mut filled) = (Vec::new(), 0.0);
-        for pair in entries.windows(2) {
-            let (this, next) = (pair[0], pair[1]);
-            let bins_left = bins - thresholds.len();
-            let full = if is_heavy(this.weight) {
-                heavy_left -= 1;
-                true
-            } else {
-                filled += this.weight;
-                let share = light_left / bins_left.saturating_sub(heavy_left).max(1) as f64;
-                if is_heavy(next.weight) {
-                    bins_left > heavy_left + 1
-                } else {
-                    filled + next.weight / 2.0 > share
-                }
-            };
-            if full && bins_left > 1 {
-                thresholds.push(between(this.value, next.value));
-                light_left -= std::mem::take(&mut filled);
-            }
+        let mut starts = equal_weight(summary, bins);
+        if entries.len() > bins {
+            let extra = tails_and_gaps(entries, &starts, bins);
+            starts =
+                sorted_indices(equal_weight(summary, bins - extra.len()).into_iter().chain(extra)).collect();
+            starts.dedup();
         }
-        Self::at(kind, thresholds)
+        let threshold = |start: usize| between(entries[start - 1].value, entries[start].value);
+        Self::at(kind, starts.into_iter().map(threshold).collect())
     }
 
     #[inline]
@@ -120,6 +110,24 @@ mod tests {
         let cuts = cuts(values.map(|value| (value, 1.0)), 255);
         assert_eq!(values.map(|value| cuts.bin_of(value)), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
         assert_eq!(cuts.bin_of(f64::NAN), 9);
+    }
+
+    #[test]
+    fn either_tail_and_a_gap_get_cuts_of_their_own() {
+        let long_tail = |rank: i32| 20_000.0 / f64::from(rank);
+        for sign in [1.0, -1.0] {
+            let mut values: Vec<f64> = (1..=20_000).map(|rank| sign * long_tail(rank)).collect();
+            values.sort_by(f64::total_cmp);
+            let cuts = cuts(values.into_iter().map(|value| (value, 1.0)), 255);
+            assert!(cuts.missing_bin <= 255);
+            // Bins of equal weight would put the first 78 in one.
+            let bins = [2, 8, 20, 50].map(|rank| cuts.bin_of(sign * long_tail(rank)));
+            assert!(bins.windows(2).all(|pair| pair[0] != pair[1]), "{bins:?}");
+        }
+        let with_gap =
+            (0..20_000).map(|rank| (f64::from(rank) + if rank < 7777 { 0.0 } else { 5000.0 }, 1.0));
+        let cuts = cuts(with_gap, 255);
+        assert_eq!(cuts.bin_of(7776.0) + 1, cuts.bin_of(12_777.0));
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod binner;
 mod builder;
 mod bundle;
 pub mod column;
+mod cut_points;
 mod cuts;
 mod feature;
 mod file;

@@ -81,16 +81,22 @@ impl QuantileSummary {
         share
     }
 
-    /// Folds neighbours together until there are at most `2 * capacity + 1` entries.
+    /// Folds neighbours together until there are at most `3 * capacity` entries. The most extreme values
+    /// stay apart, and so do those on either side of a wide gap, so that bins can be cut there.
     pub fn pruned(self, capacity: usize) -> Self {
-        if self.0.len() <= capacity {
+        let length = self.0.len();
+        if length <= capacity {
             return self;
         }
         let share = self.fair_share(capacity);
+        // The range leaves out the ends, where one outlier would make every gap look narrow.
+        let ends = capacity / 16;
+        let widest = (self.0[length - 1 - ends].value - self.0[ends].value) / (capacity / 2) as f64;
         let mut kept = Vec::with_capacity(capacity + capacity / 2);
         let mut group = self.0[0];
-        for &entry in &self.0[1..] {
-            if group.weight + entry.weight > share {
+        for (index, &entry) in self.0.iter().enumerate().skip(1) {
+            let is_apart = index <= ends || index >= length - ends || entry.value - group.value > widest;
+            if is_apart || group.weight + entry.weight > share {
                 kept.push(std::mem::replace(&mut group, entry));
             } else {
                 group = WeightedValue { value: entry.value, weight: group.weight + entry.weight };
@@ -215,7 +221,7 @@ mod tests {
             }
             let whole = sketch_of(&entries, usize::MAX);
             assert_eq!(whole, sketch_of(&entries, 1234));
-            assert!(whole.0.len() <= 2 * CAPACITY + 1 + 77);
+            assert!(whole.0.len() <= 3 * CAPACITY + 77);
             assert!(rank_error(&whole, &entries) <= 4.0 / CAPACITY as f64);
             let (a, b) = entries.split_at(rng.random_range(1..entries.len()));
             let merged = sketch_of(b, 999).merged(&sketch_of(a, 999));
@@ -246,6 +252,15 @@ mod tests {
                 values.iter().map(|&value| WeightedValue { value, weight: 1.0 }).collect();
             assert!(rank_error(&summary, &entries) < 0.004);
             assert!((summary.0.iter().map(|entry| entry.weight).sum::<f64>() - rows as f64).abs() < 8.0);
+        }
+    }
+
+    #[test]
+    fn pruning_keeps_the_extremes_and_the_edge_of_a_gap() {
+        let values: Vec<f64> = (0..CHUNK).map(|i| i as f64 + if i < 5003 { 0.0 } else { 1e4 }).collect();
+        let summary = thinned(&values, usize::MAX, CAPACITY);
+        for kept in [0, 1, 5002, CHUNK - 2, CHUNK - 1] {
+            assert!(summary.0.iter().any(|entry| entry.value == values[kept]), "{kept}");
         }
     }
 

@@ -29,6 +29,14 @@ impl Dataset {
         &self.columns[self.features[feature].location.column as usize]
     }
 
+    /// The bin of each row.
+    pub fn bins_of(&self, feature: usize) -> Vec<u16> {
+        let (column, mut bins) = (self.column_of(feature), vec![0; self.rows()]);
+        column.decode(column.all_rows(), &mut bins);
+        bins.iter_mut().for_each(|bin| *bin = self.features[feature].bin_of(*bin));
+        bins
+    }
+
     /// The features of each column, in the order of their codes.
     pub fn members(&self) -> Vec<Vec<u32>> {
         let mut members = vec![Vec::new(); self.columns.len()];

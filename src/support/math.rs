@@ -7,6 +7,11 @@ pub fn sigmoid(margin: f64) -> f64 {
     1.0 / (1.0 + exp(-margin))
 }
 
+/// The largest power of two that is at most `limit`, or 0 if that is not a normal number.
+pub fn power_of_two_below(limit: f64) -> f64 {
+    f64::from_bits(limit.to_bits() & 0x7ff << 52)
+}
+
 /// Turns margins into probabilities, in place.
 pub fn softmax(margins: &mut [f64]) {
     let largest = margins.iter().copied().fold(f64::NEG_INFINITY, f64::max);

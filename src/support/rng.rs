@@ -17,6 +17,7 @@ pub enum Purpose {
     Folds = 19,
     Dropout = 20,
     Queries = 21,
+    Projection = 22,
 }
 
 /// The finaliser of SplitMix64, which scrambles the bits.

@@ -23,6 +23,11 @@ pub fn sorted_values(values: &[f64]) -> Vec<f64> {
     sorted(&values.iter().map(|&value| key_of(value)).collect::<Vec<_>>()).into_iter().map(value_of).collect()
 }
 
+/// Sorts whole numbers with the one sort that the binary already holds.
+pub fn sorted_indices(indices: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+    sorted(&indices.map(|index| index as u64).collect::<Vec<_>>()).into_iter().map(|key| key as usize)
+}
+
 /// A radix sort on the highest 33 bits that differ; the few keys that tie on those are then compared.
 pub fn sorted(keys: &[u64]) -> Vec<u64> {
     if keys.len() < BUCKETS / 2 {

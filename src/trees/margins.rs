@@ -6,6 +6,7 @@ use super::metrics::{Metric, Predicted};
 use super::problem::Problem;
 use crate::dataset::Dataset;
 use crate::exec::Parallelism;
+use crate::model::trees::Tree;
 use crate::support::math::sigmoid;
 use std::sync::Arc;
 
@@ -20,20 +21,29 @@ pub struct MarginTracker {
 }
 
 impl MarginTracker {
-    /// The margins start at `base`, plus the trees of the warm start if there is one.
-    pub fn new(problem: &Problem, data: &Arc<Dataset>, base: &[f64], parallelism: Parallelism) -> Self {
-        let mut margins: Vec<Vec<f64>> = base.iter().map(|&base| vec![base; data.rows()]).collect();
-        let mut router = RowPartition::new(parallelism);
-        for tree in problem.warm_start.iter().flat_map(|model| &model.trees) {
-            router.route(data, None, tree);
-            router.add_leaves(tree, 1.0, &mut margins[tree.output as usize]);
-        }
+    /// The margins start at `base`.
+    pub fn at_base(problem: &Problem, data: &Arc<Dataset>, base: &[f64]) -> Self {
         Self {
             data: data.clone(),
-            margins,
+            margins: base.iter().map(|&base| vec![base; data.rows()]).collect(),
             gradients: vec![vec![[0.0; 2]; data.rows()]; base.len()],
             weight: data.labels.total_weight(),
             saturated_loss: problem.objective.saturated_loss(&data.labels),
+        }
+    }
+
+    /// The margins start at `base`, plus the trees of the warm start if there is one.
+    pub fn new(problem: &Problem, data: &Arc<Dataset>, base: &[f64], parallelism: Parallelism) -> Self {
+        let mut tracker = Self::at_base(problem, data, base);
+        problem.warm_start.iter().for_each(|model| tracker.add_trees(&model.trees, parallelism));
+        tracker
+    }
+
+    pub fn add_trees(&mut self, trees: &[Tree], parallelism: Parallelism) {
+        let mut router = RowPartition::new(parallelism);
+        for tree in trees {
+            router.route(&self.data, None, tree);
+            router.add_tree(tree, 1.0, &mut self.margins);
         }
     }
 

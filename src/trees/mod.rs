@@ -1,5 +1,5 @@
-//! The tree learners. Imports point one way: `train` → `boost`, `forest`, `gam` → `margins`, `validate` →
-//! `grow` → `problem` → `options` → `loss` → `metrics` → `task`.
+//! The tree learners. Imports point one way: `train` → `boost`, `forest`, `gam` → `margins`, `validate`,
+//! `unseen`, `precision` → `grow` → `problem` → `options` → `loss` → `metrics` → `task`.
 
 mod boost;
 mod forest;
@@ -9,11 +9,13 @@ mod loss;
 mod margins;
 mod metrics;
 mod options;
+mod precision;
 mod predict_table;
 mod problem;
 mod sample;
 mod task;
 mod train;
+mod unseen;
 mod validate;
 
 pub use boost::warm_start::add_cuts;

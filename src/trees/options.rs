@@ -31,6 +31,7 @@ pub struct Options {
     pub feature_fraction: Option<f64>,
     pub smoothing: Option<f64>,
     pub max_leaf_output: Option<f64>,
+    pub max_bytes: Option<f64>,
 }
 
 impl Options {

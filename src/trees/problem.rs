@@ -3,7 +3,7 @@
 use super::loss::Objective;
 use super::metrics::Metric;
 use super::options::Options;
-use crate::dataset::{Dataset, Kind};
+use crate::dataset::{Dataset, Kind, Labels};
 use crate::model::trees::Ensemble;
 use std::sync::Arc;
 
@@ -69,6 +69,21 @@ impl Problem {
     /// Whether stopping needs held-out rows and the user named none, so that folds must be made.
     pub fn chooses_folds(&self) -> bool {
         self.stops() && !self.has_validation()
+    }
+
+    /// Whether there are so many classes that the time and the size of a model must be watched.
+    pub fn has_many_classes(&self) -> bool {
+        self.objective.loss.outputs() > 32
+    }
+
+    /// A score of the metric, negated if higher is better.
+    pub fn cost_of(&self, score: f64) -> f64 {
+        if self.metric.is_some_and(Metric::higher_is_better) { -score } else { score }
+    }
+
+    /// The margins before any tree, for a model of `labels`.
+    pub fn base(&self, labels: &Labels) -> Vec<f64> {
+        self.warm_start.as_ref().map_or_else(|| self.objective.base(labels), |model| model.base.clone())
     }
 
     pub fn metric_name(&self) -> String {

@@ -1,13 +1,13 @@
 //! The entry point: checks a request, turns it into a `Problem` and hands that to the learner.
 
-use super::boost::{self, warm_start};
+use super::boost::{self, SizeLimit, warm_start};
 use super::loss::{Loss, Objective};
 use super::metrics::Metric;
 use super::options::Options;
 use super::problem::{History, Holdout, Problem, Trained};
 use super::task::Task;
 use super::validate::leakage;
-use super::{forest, gam};
+use super::{forest, gam, precision};
 use crate::dataset::{Dataset, Labels};
 use crate::exec::{Job, Progress};
 use crate::model::trees::Ensemble;
@@ -37,6 +37,8 @@ pub struct Request {
     /// Whether each class is to weigh the same in total.
     pub balanced: bool,
     pub warm_start: Option<Ensemble>,
+    /// What the saved model takes besides its trees, which counts towards `max_bytes`.
+    pub reserved_bytes: f64,
 }
 
 /// A saved dataset may hold anything, so what JavaScript checks with better messages is checked again.
@@ -80,7 +82,18 @@ pub async fn train(
     request: Request,
 ) -> Result<(Trained, Vec<u32>)> {
     job.enter("indexing");
-    let Request { learner, task, classes, seed, options, monotone, holdout, balanced, warm_start } = request;
+    let Request {
+        learner,
+        task,
+        classes,
+        seed,
+        options,
+        monotone,
+        holdout,
+        balanced,
+        warm_start,
+        reserved_bytes,
+    } = request;
     let loss = options.loss(task, classes)?;
     std::iter::once(&data).chain(&validation).try_for_each(|data| check_labels(&data.labels, loss))?;
     warm_start.iter().try_for_each(|model| warm_start::check(model, &data, loss.link(), loss.outputs()))?;
@@ -97,6 +110,7 @@ pub async fn train(
                 .ok_or(Error::option(format!("The metric \"{name}\" does not go with this loss.")))?,
         ),
     };
+    let limit = options.max_bytes.map(|most| SizeLimit { most, reserved: reserved_bytes });
     let problem = Problem {
         objective: Objective::new(loss, &data.labels),
         data: Arc::new(data),
@@ -110,9 +124,15 @@ pub async fn train(
     };
     let mut trained = match learner {
         _ if !problem.data.features.iter().any(|feature| feature.varies()) => without_trees(job, &problem),
-        Learner::Boosted => boost::train(job, &problem).await?,
+        Learner::Boosted => boost::train(job, &problem, limit).await?,
         Learner::Forest => forest::train(job, &problem).await?,
-        Learner::Gam => gam::train(job, &problem).await?,
+        Learner::Gam => {
+            let mut trained = gam::train(job, &problem).await?;
+            if problem.chooses_folds() {
+                precision::round_shapes(&mut trained.ensemble.trees);
+            }
+            trained
+        }
     };
     trained.options = trained.options.with_loss(loss);
     let leaves = trained.ensemble.trees.iter().flat_map(|tree| &tree.leaves);
@@ -121,6 +141,8 @@ pub async fn train(
             "Training diverged. Lower the option \"learningRate\" or \"maxLeafOutput\".",
         ));
     }
+    limit.iter().try_for_each(|limit| limit.check(&problem, &trained.ensemble))?;
+    trained.options.max_bytes = problem.given.max_bytes;
     Ok((trained, leaking_features))
 }
 

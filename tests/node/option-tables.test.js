@@ -24,6 +24,8 @@ const NEEDS = {
 };
 /** Each option is tried with the first of these that it accepts. */
 const VALUES = [3, 0.25, 1.25, true, "mae", "huber"];
+/** An option that none of those would suit. */
+const OWN_VALUES = { maxBytes: 10_000 };
 
 function train({ name, takes }, option, value) {
   const quick = "rounds" in takes && { rounds: 5 };
@@ -34,7 +36,7 @@ for (const learner of Object.values(LEARNERS)) {
   test(`the engine takes every option that ${learner.name} passes on, and reports it`, async () => {
     for (const [name, { accepts, translated }] of Object.entries(learner.takes)) {
       if (translated) continue;
-      const value = VALUES.find(accepts);
+      const value = OWN_VALUES[name] ?? VALUES.find(accepts);
       assert.notEqual(value, undefined, `VALUES has nothing that ${name} accepts`);
       assert.equal((await train(learner, name, value)).report.options[name], value, name);
     }

@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { trainBoostedTrees, trainForest, trainGam } from "coppice";
+import { loadModel, trainBoostedTrees, trainForest, trainGam } from "coppice";
 import { importModel } from "coppice/interop";
 import { buildSync } from "esbuild";
 import { importSources } from "../../pkg-scripts/import-sources.js";
-import { takeApart } from "../fuzz/container.js";
+import { putTogether, takeApart } from "../fuzz/container.js";
 import { samples } from "../fuzz/seeds.js";
 import { assertClose } from "../support/assert-close.js";
 import { denseOf, libraryPredictions } from "../support/foreign.js";
@@ -91,7 +91,13 @@ const TRAININGS = {
   "two boosted classes": boost({ target: two }),
   "four boosted classes": boost({ target: four }),
   "a boosted ranking": boost({ target: amounts.map(Math.floor), group: rows.map((_, row) => row % 50) }),
-  "a blend of folds": boost({ target: two, rounds: 6, earlyStopping: 3 }),
+  "a default model of amounts": onOrders(trainBoostedTrees, { target: amounts, weight }),
+  "a default model of four classes": onOrders(trainBoostedTrees, { target: four }),
+  "a default model of forty classes": onOrders(trainBoostedTrees, {
+    target: amounts.map((amount) => `class ${Math.floor(amount * 5)}`),
+    maxBytes: 20_000,
+  }),
+  "a refit after folds": boost({ target: two, rounds: 6, earlyStopping: 3 }),
   "trees with no split": boost({ target: amounts, minGain: 1e12 }),
   "a forest of amounts": onOrders(trainForest, { target: amounts, trees: 4 }),
   "a forest of four classes": onOrders(trainForest, { target: four, trees: 2 }),
@@ -178,10 +184,18 @@ function renumbered({ output, splits, leaves }) {
 }
 
 for (const { name, model, table } of trained) {
-  test(`TypeScript writes the engine's bytes for ${name}`, () => {
-    const [bytes, section] = [bodyOf(model, "TREE"), sectionOf(model)];
-    assert.ok(write(section).equals(bytes), "as read");
+  test(`the engine predicts alike from what TypeScript writes for ${name}`, async () => {
+    const section = sectionOf(model);
+    const bytes = write(section);
     assert.ok(write({ ...section, trees: section.trees.map(renumbered) }).equals(bytes), "renumbered");
+    const file = takeApart(model.save());
+    file.sections.find(({ tag }) => tag === "TREE").body = bytes;
+    const rewritten = await loadModel(putTogether(file));
+    assert.equal(rewritten.treeCount, model.treeCount);
+    const margins = (one) => one.predictBatch(table, { output: "margin" });
+    assert.deepEqual(margins(rewritten), margins(model));
+    const effects = (one) => one.explain(table[0]).contributions.map(({ effect }) => effect);
+    assert.deepEqual(effects(rewritten), effects(model));
   });
 
   test(`TypeScript reads the trees that the engine predicts with for ${name}`, () => {

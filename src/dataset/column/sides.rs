@@ -16,6 +16,18 @@ impl LeftCodes {
     pub fn set(&mut self, codes: usize, goes_left: impl Fn(u16) -> bool) {
         self.by_code.clear();
         self.by_code.extend((0..codes).map(|code| goes_left(code as u16)));
+        self.fill_bitmap();
+    }
+
+    /// As `set`, from a list of the codes that go left.
+    pub fn set_listed(&mut self, codes: usize, left: impl Iterator<Item = u32>) {
+        self.by_code.clear();
+        self.by_code.resize(codes, false);
+        left.filter(|&code| (code as usize) < codes).for_each(|code| self.by_code[code as usize] = true);
+        self.fill_bitmap();
+    }
+
+    fn fill_bitmap(&mut self) {
         for (bits, eight) in self.bitmap.iter_mut().zip(self.by_code.chunks(8)) {
             *bits = eight.iter().rev().fold(0, |bits, &left| bits << 1 | u8::from(left));
         }

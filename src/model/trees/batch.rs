@@ -104,7 +104,9 @@ impl BatchScorer<'_> {
         }
     }
 
-    fn add_small_tree(&mut self, tree: &StoredTree, margins: &mut [f64; LANES]) {
+    /// The leaf that each row reaches, counted from the tree's first.
+    #[inline(always)]
+    fn small_tree_leaves(&mut self, tree: &StoredTree) -> [u8; LANES] {
         let (reach, sent_right) = (&mut self.reach, self.right.as_flattened());
         let at = |id: usize| id % (2 * SMALL_TREE);
         reach[at(tree.root().0 as usize)] = ALL;
@@ -130,9 +132,20 @@ impl BatchScorer<'_> {
             }
             step *= 2;
         }
+        transpose(planes)
+    }
 
-        let values = &self.predictor.values[leaves.start..][..SMALL_TREE];
-        let numbers = transpose(planes);
+    fn add_small_tree(&mut self, tree: &StoredTree, rows: usize, margins: &mut [[f64; LANES]]) {
+        let numbers = self.small_tree_leaves(tree);
+        let Some(output) = tree.output else {
+            for (lane, &number) in numbers[..rows].iter().enumerate() {
+                let leaf = tree.first_leaf + usize::from(number);
+                self.predictor.each_value(tree, leaf, |output, value| margins[output][lane] += value);
+            }
+            return;
+        };
+        let margins = &mut margins[output as usize];
+        let values = &self.predictor.values[tree.first_leaf..][..SMALL_TREE];
         for (margins, numbers) in margins.as_chunks_mut::<8>().0.iter_mut().zip(numbers.as_chunks::<8>().0) {
             for (margin, &number) in margins.iter_mut().zip(numbers) {
                 *margin += values[usize::from(number)];
@@ -140,15 +153,15 @@ impl BatchScorer<'_> {
         }
     }
 
-    fn add_large_tree(&self, tree: &StoredTree, rows: usize, margins: &mut [f64; LANES]) {
+    fn add_large_tree(&self, tree: &StoredTree, rows: usize, margins: &mut [[f64; LANES]]) {
         let sent_right = self.right.as_flattened();
         let mut walks = std::array::from_fn(|lane| LaneWalk { lane: lane as u8, at: tree.root() });
         let mut ends = [NodeId::default(); LANES];
         self.predictor.descend(&mut walks, rows, &mut ends, |question, lane| {
             cast_ref::<_, [u8; 16]>(&sent_right[question])[usize::from(lane % 16)] >> (lane / 16 % 8)
         });
-        for (margin, end) in margins.iter_mut().zip(&ends) {
-            *margin += self.predictor.values[end.index()];
+        for (lane, end) in ends[..rows].iter().enumerate() {
+            self.predictor.each_value(tree, end.index(), |output, value| margins[output][lane] += value);
         }
     }
 }
@@ -173,11 +186,10 @@ impl Predictor {
             batch.answer_tests(absent);
             sums.iter_mut().zip(&self.base).for_each(|(sums, base)| sums.fill(*base));
             for tree in &self.trees {
-                let sums = &mut sums[tree.output as usize];
                 if tree.leaves().len() <= SMALL_TREE {
-                    batch.add_small_tree(tree, sums);
+                    batch.add_small_tree(tree, rows.len(), &mut sums);
                 } else {
-                    batch.add_large_tree(tree, rows.len(), sums);
+                    batch.add_large_tree(tree, rows.len(), &mut sums);
                 }
             }
             for (lane, margins) in margins.chunks_mut(self.outputs()).enumerate() {

@@ -15,12 +15,18 @@ pub struct Ensemble {
 }
 
 /// Split 0 is the root, and a split comes before its children. With no split, there is one leaf.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tree {
     pub output: u32,
     pub splits: Vec<Split>,
     pub leaves: Vec<Leaf>,
+    /// Empty in a tree of one output. In a tree of all outputs, this has each leaf's values, and `output` and
+    /// the leaves' own values are 0.
+    pub vectors: Vec<Vec<OutputValue>>,
 }
+
+/// An output, and what a leaf adds to it. A leaf lists them by ascending output, and leaves out zeros.
+pub type OutputValue = (u32, f64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Child {
@@ -86,18 +92,33 @@ impl Tree {
         if self.splits.is_empty() { Child::Leaf(0) } else { Child::Split(0) }
     }
 
-    /// The plain walk, which the tuned predictor must agree with.
-    pub fn leaf_of(&self, row: &[f64]) -> &Leaf {
+    /// The plain walk, which the tuned predictor must agree with. Returns the leaf's index.
+    pub fn leaf_of(&self, row: &[f64]) -> usize {
         let mut node = self.root();
         loop {
             match node {
-                Child::Leaf(leaf) => return &self.leaves[leaf as usize],
+                Child::Leaf(leaf) => return leaf as usize,
                 Child::Split(split) => {
                     let split = &self.splits[split as usize];
                     node =
                         if split.goes_left(row[split.feature as usize]) { split.left } else { split.right };
                 }
             }
+        }
+    }
+
+    /// What a leaf adds to the outputs.
+    pub fn values_of(&self, leaf: usize) -> impl Iterator<Item = OutputValue> {
+        let own = self.vectors.is_empty().then_some((self.output, self.leaves[leaf].value));
+        own.into_iter().chain(self.vectors.get(leaf).into_iter().flatten().copied())
+    }
+
+    /// Replaces each value of each leaf.
+    pub fn map_values(&mut self, change: impl Fn(f64) -> f64) {
+        self.leaves.iter_mut().for_each(|leaf| leaf.value = change(leaf.value));
+        for vector in &mut self.vectors {
+            vector.iter_mut().for_each(|(_, value)| *value = change(*value));
+            vector.retain(|(_, value)| *value != 0.0);
         }
     }
 }
@@ -107,7 +128,7 @@ impl Ensemble {
     pub fn margins(&self, row: &[f64]) -> Vec<f64> {
         let mut margins = self.base.clone();
         for tree in &self.trees {
-            margins[tree.output as usize] += tree.leaf_of(row).value;
+            tree.values_of(tree.leaf_of(row)).for_each(|(output, value)| margins[output as usize] += value);
         }
         margins
     }

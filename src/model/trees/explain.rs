@@ -48,6 +48,19 @@ pub struct Explainer {
     path: Vec<Frame>,
 }
 
+/// Adds each leaf's values to `baselines`, times the share of the cover that reaches the leaf.
+fn add_vector_means(predictor: &Predictor, tree: &StoredTree, shares: &[[f64; 2]], baselines: &mut [f64]) {
+    let mut pending = vec![(tree.root(), 1.0)];
+    while let Some((id, reach)) = pending.pop() {
+        if id.is_leaf() {
+            predictor.each_value(tree, id.index(), |output, value| baselines[output] += reach * value);
+        } else {
+            let children = predictor.nodes[id.index()].children;
+            pending.extend([0, 1].map(|side| (children[side], reach * shares[id.index()][side])));
+        }
+    }
+}
+
 impl Explainer {
     pub fn new(predictor: &Predictor) -> Result<Self> {
         let mut shares = vec![[0.0; 2]; predictor.nodes.len()];
@@ -69,7 +82,10 @@ impl Explainer {
                 below.push((cover, share[0] * left.1 + share[1] * right.1, left.2.max(right.2) + 1));
             }
             let (_, mean, height) = summary(&below, tree.root());
-            baselines[tree.output as usize] += mean;
+            match tree.output {
+                Some(output) => baselines[output as usize] += mean,
+                None => add_vector_means(predictor, tree, &shares, &mut baselines),
+            }
             depth = depth.max(height);
         }
 
@@ -96,14 +112,14 @@ impl Explainer {
         effects.fill(0.0);
         predictor.answer(row, &mut self.answers);
         for tree in &predictor.trees {
-            if tree.output as usize == output && !tree.splits.is_empty() {
-                self.add_tree(predictor, tree, effects);
+            if tree.output.is_none_or(|own| own as usize == output) && !tree.splits.is_empty() {
+                self.add_tree(predictor, tree, output, effects);
             }
         }
         self.baselines[output]
     }
 
-    fn add_tree(&mut self, predictor: &Predictor, tree: &StoredTree, effects: &mut [f64]) {
+    fn add_tree(&mut self, predictor: &Predictor, tree: &StoredTree, output: usize, effects: &mut [f64]) {
         let mut next = (tree.splits.start, 0);
         loop {
             let (split, side) = next;
@@ -117,7 +133,12 @@ impl Explainer {
             self.path.push(Frame { split, side, feature, before });
 
             let child = node.children[side];
-            let value = if child.is_leaf() { predictor.values[child.index()] } else { 0.0 };
+            let mut value = 0.0;
+            if child.is_leaf() {
+                predictor.each_value(tree, child.index(), |of, own| {
+                    value = if of == output { own } else { value }
+                });
+            }
             self.enter(before, self.path_features[feature], step, value);
             if !child.is_leaf() {
                 next = (child.index(), 0);

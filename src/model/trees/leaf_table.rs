@@ -48,11 +48,13 @@ fn add_values<const BITS: usize>(
     predictor: &Predictor,
     margins: &mut [f64],
 ) {
-    let trees = values.as_chunks::<BITS>().0.iter().zip(leaves);
-    let found = trees.map(|(values, leaf)| values[leaf as usize % BITS]);
-    match margins {
-        [margin] => *margin = found.fold(*margin, |sum, value| sum + value),
-        _ => found.zip(&predictor.trees).for_each(|(value, tree)| margins[tree.output as usize] += value),
+    if let ([margin], true) = (&mut *margins, predictor.vectors.is_empty()) {
+        let trees = values.as_chunks::<BITS>().0.iter().zip(leaves);
+        *margin = trees.fold(*margin, |sum, (values, leaf)| sum + values[leaf as usize % BITS]);
+        return;
+    }
+    for (tree, leaf) in predictor.trees.iter().zip(leaves) {
+        predictor.each_value(tree, tree.first_leaf + leaf as usize, |output, value| margins[output] += value);
     }
 }
 

@@ -5,17 +5,20 @@ mod ensemble;
 mod explain;
 mod leaf_table;
 mod link;
+mod packing;
 mod predictor;
 mod quadrature;
 mod row;
 mod stored;
+mod stored_test;
 mod test_group;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use ensemble::{Child, Ensemble, Leaf, Rule, Split, Tree, ZERO_BAND};
+pub use ensemble::{Child, Ensemble, Leaf, OutputValue, Rule, Split, Tree, ZERO_BAND};
 pub use explain::Explainer;
 pub use link::{Curve, Link};
+pub use packing::LARGEST_MULTIPLE;
 pub use predictor::Predictor;
 pub use row::RowScorer;

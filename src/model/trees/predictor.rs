@@ -1,7 +1,7 @@
 //! A saved ensemble, ready to predict. It never changes, so threads can share it.
 
 use super::Link;
-use super::stored::{Node, NodeId, Stored, StoredTree};
+use super::stored::{LeafVectors, Node, NodeId, Stored, StoredTree};
 use super::test_group::{Answers, TestGroup};
 use crate::support::block::Block;
 use crate::support::error::Result;
@@ -14,6 +14,7 @@ pub struct Predictor {
     pub(super) trees: Vec<StoredTree>,
     pub(super) nodes: Vec<Node>,
     pub(super) values: Vec<f64>,
+    pub(super) vectors: LeafVectors,
     pub(super) covers: Vec<f64>,
 }
 
@@ -30,16 +31,37 @@ pub(super) const LANES: usize = 128;
 impl Predictor {
     /// Reads and checks the bytes that `Ensemble::to_bytes` writes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let Stored { features, link, base, tests, trees, nodes, values, covers, .. } = Stored::read(bytes)?;
-        Ok(Self { features, link, base, groups: TestGroup::all(&tests), trees, nodes, values, covers })
+        let Stored { features, link, base, tests, trees, nodes, values, vectors, covers, .. } =
+            Stored::read(bytes)?;
+        Ok(Self {
+            features,
+            link,
+            base,
+            groups: TestGroup::all(&tests),
+            trees,
+            nodes,
+            values,
+            vectors,
+            covers,
+        })
     }
 
     pub fn outputs(&self) -> usize {
         self.base.len()
     }
 
+    /// A tree of all outputs counts once for each, since that is how it is shown and exported.
     pub fn tree_count(&self) -> usize {
-        self.trees.len()
+        self.trees.iter().map(|tree| if tree.output.is_some() { 1 } else { self.outputs() }).sum()
+    }
+
+    /// Calls `add(output, value)` for what a leaf of `tree` adds to the margins.
+    #[inline(always)]
+    pub(super) fn each_value(&self, tree: &StoredTree, leaf: usize, mut add: impl FnMut(usize, f64)) {
+        match tree.output {
+            Some(output) => add(output as usize, self.values[leaf]),
+            None => self.vectors.of(leaf).iter().for_each(|&(output, value)| add(output as usize, value)),
+        }
     }
 
     /// Gives each row of `block` as a value for every feature; `absent` is for those not given.

@@ -43,7 +43,7 @@ impl RowScorer {
             }
             predictor.descend(&mut walks, count, &mut ends, |question, _| sides[question]);
             for (tree, end) in trees.iter().zip(&ends) {
-                margins[tree.output as usize] += predictor.values[end.index()];
+                predictor.each_value(tree, end.index(), |output, value| margins[output] += value);
             }
         }
     }

@@ -3,9 +3,11 @@
 //! A tree's splits are stored depth first and its leaves from left to right. Children are implied by
 //! that order, so no file can describe a cycle.
 
-use super::{Child, Ensemble, Leaf, Link, Rule, Split, Tree};
+use super::packing::{FIRST_GAIN, Packing, read_signed, read_varint, scaled};
+use super::stored_test::{Test, unknown};
+use super::{Child, Ensemble, Leaf, Link, OutputValue, Split, Tree};
 use crate::support::bytes::Reader;
-use crate::support::error::{Code, Error, Result, check_file};
+use crate::support::error::{Result, check_file};
 use std::ops::Range;
 
 pub const RIGHT_IS_LEAF: u32 = 1;
@@ -15,13 +17,10 @@ pub const TEST_SHIFT: u32 = 3;
 /// In a tree of this many leaves at most, a leaf's number fits a byte.
 pub const SMALL_TREE: usize = 256;
 /// The fewest bytes that a leaf takes in a file.
-const LEAF_BYTES: usize = 9;
-
-/// A feature and a rule, which any number of splits may share.
-pub struct Test {
-    pub feature: u32,
-    pub rule: Rule,
-}
+const LEAF_BYTES: usize = 2;
+/// The limit on trees of all outputs times outputs, since each such tree is inspected and exported as one for
+/// each output.
+const MAX_SHOWN_TREES: usize = 1 << 27;
 
 /// A split or a leaf, by its index among those of all trees; the lowest bit is set for a leaf.
 #[derive(Clone, Copy, Default)]
@@ -35,9 +34,17 @@ pub struct Node {
 }
 
 pub struct StoredTree {
-    pub output: u32,
+    /// `None` in a tree of all outputs.
+    pub output: Option<u32>,
     pub splits: Range<usize>,
     pub first_leaf: usize,
+}
+
+/// The values of the leaves of the trees of all outputs.
+#[derive(Default)]
+pub struct LeafVectors {
+    starts: Vec<u32>,
+    values: Vec<OutputValue>,
 }
 
 pub struct Stored {
@@ -52,6 +59,7 @@ pub struct Stored {
     pub gains: Vec<u32>,
     /// The leaves' values, padded so that any byte is a valid offset from a tree's first leaf.
     pub values: Vec<f64>,
+    pub vectors: LeafVectors,
     pub covers: Vec<f64>,
 }
 
@@ -89,63 +97,29 @@ impl StoredTree {
     }
 }
 
-impl Test {
-    /// Tests that read the same feature in the same way have the same key.
-    pub fn key(&self) -> (u32, u8) {
-        (self.feature, self.rule.kind())
+impl LeafVectors {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
     }
 
-    pub fn threshold(&self) -> Option<f64> {
-        match self.rule {
-            Rule::AtMost(threshold) | Rule::NonZeroAtMost(threshold) => Some(threshold),
-            _ => None,
+    pub fn of(&self, leaf: usize) -> &[OutputValue] {
+        &self.values[self.starts[leaf] as usize..self.starts[leaf + 1] as usize]
+    }
+
+    /// A leaf that gives every output leaves out their numbers.
+    fn read_leaf(&mut self, reader: &mut Reader, leaf: usize, outputs: u32, step: f64) -> Result<()> {
+        self.starts.resize(leaf + 1, self.values.len() as u32);
+        let (count, mut next) = (read_varint(reader)?, 0u32);
+        for _ in 0..count {
+            let output = if count == outputs { next } else { next.saturating_add(read_varint(reader)?) };
+            let value = scaled(read_signed(reader)?.into(), step)?;
+            check_file(output < outputs, "a tree names an output that it lacks")?;
+            self.values.extend((value != 0.0).then_some((output, value)));
+            next = output + 1;
         }
+        self.starts.push(self.values.len() as u32);
+        Ok(())
     }
-
-    fn may_follow(&self, previous: &Test) -> bool {
-        let ascends = self.threshold().zip(previous.threshold()).is_none_or(|(next, last)| next > last);
-        self.key() > previous.key() || (self.key() == previous.key() && ascends)
-    }
-}
-
-fn varint(reader: &mut Reader) -> Result<u32> {
-    let mut value = 0;
-    for shift in [0, 7, 14, 21, 28] {
-        let byte: u8 = reader.value()?;
-        value |= u32::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Ok(value);
-        }
-    }
-    Err(Error::model("a number in it is too long"))
-}
-
-fn read_codes(reader: &mut Reader) -> Result<Vec<u32>> {
-    let mut codes = Vec::new();
-    let mut next = 0u32;
-    for _ in 0..varint(reader)? {
-        let code = next.saturating_add(varint(reader)?);
-        check_file(code < i32::MAX as u32, "a category code is out of range")?;
-        codes.push(code);
-        next = code + 1;
-    }
-    Ok(codes)
-}
-
-fn read_test(reader: &mut Reader) -> Result<Test> {
-    let feature = varint(reader)?;
-    let rule = match reader.value::<u8>()? {
-        0 => Rule::AtMost(reader.value()?),
-        1 => Rule::NonZeroAtMost(reader.value()?),
-        2 => Rule::OneOf(read_codes(reader)?),
-        3 => Rule::TruncatedOneOf(read_codes(reader)?),
-        _ => return Err(unknown()),
-    };
-    Ok(Test { feature, rule })
-}
-
-fn unknown() -> Error {
-    Error::new(Code::UnsupportedModel, "it has a link or split that this release does not know")
 }
 
 impl Stored {
@@ -159,7 +133,7 @@ impl Stored {
 
         let mut tests: Vec<Test> = Vec::new();
         for _ in 0..reader.size()? {
-            let test = read_test(reader)?;
+            let test = Test::read(reader)?;
             check_file((test.feature as usize) < features, "a split names a feature that it lacks")?;
             let in_order = tests.last().is_none_or(|previous| test.may_follow(previous));
             check_file(in_order && !test.threshold().is_some_and(f64::is_nan), "a threshold is wrong")?;
@@ -180,6 +154,7 @@ impl Stored {
             nodes: Vec::with_capacity(splits),
             gains: Vec::with_capacity(splits),
             values: Vec::with_capacity(splits + tree_count + SMALL_TREE),
+            vectors: LeafVectors::default(),
             covers: Vec::with_capacity(splits + tree_count),
         };
         for _ in 0..tree_count {
@@ -189,20 +164,50 @@ impl Stored {
             reader.0.is_empty() && stored.nodes.len() == splits,
             "its trees do not fill their section",
         )?;
+        let of_all = stored.trees.iter().filter(|tree| tree.output.is_none()).count();
+        check_file(of_all <= MAX_SHOWN_TREES / stored.base.len(), "it has too many trees")?;
         stored.values.resize(stored.values.len() + SMALL_TREE, 0.0);
         Ok(stored)
     }
 
+    /// With `k` outputs, a tree starts with its output, plus `k` if it is packed; or with `2k` if it is of all.
     fn read_tree(&mut self, reader: &mut Reader) -> Result<()> {
-        let output = varint(reader)?;
-        check_file((output as usize) < self.base.len(), "a tree names an output that it lacks")?;
+        let (form, outputs) = (read_varint(reader)?, self.base.len() as u32);
+        check_file(form <= 2 * outputs, "a tree names an output that it lacks")?;
+        let output = (form < 2 * outputs).then_some(form % outputs);
+        let packing = if form < outputs { None } else { Some(Packing::read(reader)?) };
         let (first_split, first_leaf) = (self.nodes.len(), self.values.len());
-        let count = varint(reader)?;
-        let mut next_leaf = first_leaf;
+        self.read_splits(reader, packing)?;
+        let tree = StoredTree { output, splits: first_split..self.nodes.len(), first_leaf };
+        for leaf in tree.leaves() {
+            let value = match (packing, output) {
+                (None, _) => reader.value()?,
+                (Some(packing), Some(_)) => scaled(read_signed(reader)?.into(), packing.value_step)?,
+                (Some(packing), None) => {
+                    self.vectors.read_leaf(reader, leaf, outputs, packing.value_step)?;
+                    0.0
+                }
+            };
+            let cover = match (packing, read_varint(reader)?) {
+                (Some(packing), steps) => scaled(steps.into(), packing.cover_step)?,
+                (None, 0) => reader.value()?,
+                (None, whole) => f64::from(whole - 1),
+            };
+            let valid = value.is_finite() && cover.is_finite() && cover >= 0.0;
+            check_file(valid, "a leaf's value or cover is not a finite number")?;
+            self.values.push(value);
+            self.covers.push(cover);
+        }
+        self.trees.push(tree);
+        Ok(())
+    }
+
+    fn read_splits(&mut self, reader: &mut Reader, packing: Option<Packing>) -> Result<()> {
+        let (count, mut next_leaf, mut gain) = (read_varint(reader)?, self.values.len(), FIRST_GAIN);
         // Splits whose right child is still to come, and whether it is a leaf.
         let mut waiting: Vec<(usize, bool)> = Vec::new();
         for done in 1..=count {
-            let word = varint(reader)?;
+            let word = read_varint(reader)?;
             let index = self.nodes.len();
             let next_split = NodeId::split(index + 1);
             let mut node = Node { question: word / MISSING_LEFT, children: [next_split; 2] };
@@ -213,7 +218,13 @@ impl Stored {
                 next_leaf += 1;
             }
             self.nodes.push(node);
-            self.gains.push(reader.value()?);
+            gain = match packing {
+                None => reader.value()?,
+                Some(Packing { gain_shift, .. }) => {
+                    (gain >> gain_shift).wrapping_add_signed(read_signed(reader)?) << gain_shift
+                }
+            };
+            self.gains.push(gain);
             waiting.push((index, word & RIGHT_IS_LEAF != 0));
             while !needs_split && let Some((parent, is_leaf)) = waiting.pop() {
                 self.nodes[parent].children[1] = if is_leaf { NodeId::leaf(next_leaf) } else { next_split };
@@ -222,18 +233,6 @@ impl Stored {
             }
             check_file(needs_split == (done < count), "a tree is malformed")?;
         }
-        for _ in 0..=count {
-            let value: f64 = reader.value()?;
-            let cover = match varint(reader)? {
-                0 => reader.value()?,
-                whole => f64::from(whole - 1),
-            };
-            let valid = value.is_finite() && cover.is_finite() && cover >= 0.0;
-            check_file(valid, "a leaf's value or cover is not a finite number")?;
-            self.values.push(value);
-            self.covers.push(cover);
-        }
-        self.trees.push(StoredTree { output, splits: first_split..self.nodes.len(), first_leaf });
         Ok(())
     }
 
@@ -251,7 +250,9 @@ impl Stored {
         };
         let leaf = |index: usize| Leaf { value: self.values[index], cover: self.covers[index] };
         let splits = tree.splits.clone().map(split).collect();
-        Tree { output: tree.output, splits, leaves: tree.leaves().map(leaf).collect() }
+        let with_vectors = tree.leaves().filter(|_| tree.output.is_none());
+        let vectors = with_vectors.map(|leaf| self.vectors.of(leaf).to_vec()).collect();
+        Tree { output: tree.output.unwrap_or(0), splits, leaves: tree.leaves().map(leaf).collect(), vectors }
     }
 }
 

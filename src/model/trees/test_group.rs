@@ -1,6 +1,6 @@
 //! Groups a model's tests by feature, so that one search of the feature's value answers them all.
 
-use super::stored::Test;
+use super::stored_test::Test;
 use super::{Rule, ZERO_BAND};
 use crate::support::math::exclusive_prefix_sum;
 use std::ops::Range;

@@ -48,7 +48,8 @@ impl Generator {
 
     /// Grown as a trainer does, by splitting any leaf, so nodes are not numbered depth first.
     fn tree(&mut self, features: usize, outputs: usize, leaves: usize) -> Tree {
-        let mut tree = Tree { output: self.below(outputs) as u32, splits: vec![], leaves: vec![self.leaf()] };
+        let mut tree =
+            Tree { output: self.below(outputs) as u32, leaves: vec![self.leaf()], ..Tree::default() };
         for new in 1..leaves as u32 {
             let old = Child::Leaf(self.below(new as usize) as u32);
             let children = tree.splits.iter_mut().flat_map(|split| [&mut split.left, &mut split.right]);
@@ -64,6 +65,19 @@ impl Generator {
                 gain: 0.1 * f64::from(new),
             });
             tree.leaves.push(self.leaf());
+        }
+        // A third of the trees stay plain, a third can be packed, and a third are of all outputs.
+        let form = self.below(3);
+        if form == 2 {
+            let mut vector = |_| {
+                let values: Vec<_> = (0..outputs as u32).map(|output| (output, self.leaf().value)).collect();
+                values.into_iter().filter(|_| self.below(3) > 0).collect()
+            };
+            (tree.output, tree.vectors) = (0, (0..leaves).map(&mut vector).collect());
+            tree.leaves.iter_mut().for_each(|leaf| leaf.value = 0.0);
+        }
+        if form > 0 {
+            tree.map_values(|value| (value * 512.0).round() / 512.0);
         }
         tree
     }
@@ -133,7 +147,11 @@ fn a_saved_ensemble_reads_back_and_saves_the_same() {
     let read = Ensemble::from_bytes(&ensemble.to_bytes()).unwrap();
     assert_eq!((read.to_bytes(), read.link), (ensemble.to_bytes(), ensemble.link));
     for row in generator.rows(100, 4) {
-        assert!(read.trees.iter().zip(&ensemble.trees).all(|(a, b)| a.leaf_of(&row) == b.leaf_of(&row)));
+        let reached = |tree: &Tree| {
+            let leaf = tree.leaf_of(&row);
+            (tree.leaves[leaf].cover, tree.values_of(leaf).collect::<Vec<_>>())
+        };
+        assert!(read.trees.iter().zip(&ensemble.trees).all(|(a, b)| reached(a) == reached(b)));
     }
     let gain =
         |of: &Ensemble| of.trees.iter().flat_map(|tree| &tree.splits).map(|split| split.gain).sum::<f64>();
@@ -143,7 +161,7 @@ fn a_saved_ensemble_reads_back_and_saves_the_same() {
 #[test]
 fn a_damaged_section_is_refused_or_still_predicts() {
     let mut generator = Generator(2);
-    let bytes = generator.ensemble(3, 3, 6).to_bytes();
+    let bytes = generator.ensemble(3, 6, 6).to_bytes();
     assert!((0..bytes.len()).all(|length| Predictor::from_bytes(&bytes[..length]).is_err()));
     let rows = generator.rows(3, 3);
     for (at, bit) in (4..bytes.len()).flat_map(|at| (0..8).map(move |bit| (at, bit))) {
@@ -151,18 +169,22 @@ fn a_damaged_section_is_refused_or_still_predicts() {
         damaged[at] ^= 1 << bit;
         let Ok(predictor) = Predictor::from_bytes(&damaged) else { continue };
         let plain = Ensemble::from_bytes(&damaged).unwrap();
+        assert!(Predictor::from_bytes(&plain.to_bytes()).is_ok());
         let expected: Vec<f64> = rows.iter().flat_map(|row| plain.margins(row)).collect();
         assert_eq!(predictor.margins(&block_of(&rows, 0.0), 0.0), expected);
     }
 }
 
 /// The cover of a node, and its mean value when only the features in the set `known` are given.
-fn expectation(tree: &Tree, node: Child, row: &[f64], known: usize) -> (f64, f64) {
+fn expectation(tree: &Tree, node: Child, row: &[f64], known: usize, output: usize) -> (f64, f64) {
     let split = match node {
-        Child::Leaf(leaf) => return (tree.leaves[leaf as usize].cover, tree.leaves[leaf as usize].value),
+        Child::Leaf(leaf) => {
+            let own = tree.values_of(leaf as usize).find(|&(of, _)| of as usize == output);
+            return (tree.leaves[leaf as usize].cover, own.map_or(0.0, |(_, value)| value));
+        }
         Child::Split(split) => &tree.splits[split as usize],
     };
-    let [left, right] = [split.left, split.right].map(|child| expectation(tree, child, row, known));
+    let [left, right] = [split.left, split.right].map(|child| expectation(tree, child, row, known, output));
     let cover = left.0 + right.0;
     let share = match known >> split.feature & 1 {
         1 => f64::from(split.goes_left(row[split.feature as usize])),
@@ -184,9 +206,8 @@ fn shap_values_match_the_sum_over_all_coalitions() {
         for row in generator.rows(4, FEATURES) {
             let output = generator.below(predictor.outputs());
             let worth = |known: usize| {
-                let own = ensemble.trees.iter().filter(|tree| tree.output as usize == output);
-                ensemble.base[output]
-                    + own.map(|tree| expectation(tree, tree.root(), &row, known).1).sum::<f64>()
+                let of_tree = |tree: &Tree| expectation(tree, tree.root(), &row, known, output).1;
+                ensemble.base[output] + ensemble.trees.iter().map(of_tree).sum::<f64>()
             };
             let worths: Vec<f64> = (0..1 << FEATURES).map(worth).collect();
             let mut effects = [1.0; FEATURES];
@@ -216,7 +237,7 @@ fn chain(depth: u32, features: u32) -> Ensemble {
         gain: 1.0,
     };
     let leaves = (0..=depth).map(|index| Leaf { value: (index % 7).into(), cover: (1 + index % 5).into() });
-    let tree = Tree { output: 0, splits: (0..depth).map(split).collect(), leaves: leaves.collect() };
+    let tree = Tree { splits: (0..depth).map(split).collect(), leaves: leaves.collect(), ..Tree::default() };
     Ensemble { features: features as usize, link: Link::Identity, base: vec![0.5], trees: vec![tree] }
 }
 

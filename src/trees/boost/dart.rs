@@ -37,7 +37,7 @@ impl Dropped {
         let mut sums = vec![vec![0.0; tracker.data.rows()]; tracker.margins.len()];
         for (tree, weight) in trees {
             router.route(&tracker.data, None, tree);
-            router.add_leaves(tree, weight, &mut sums[tree.output as usize]);
+            router.add_tree(tree, weight, &mut sums);
         }
         Self(sums)
     }

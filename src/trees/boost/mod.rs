@@ -1,13 +1,20 @@
 //! Gradient-boosted trees (Friedman 2001, "Greedy function approximation: a gradient boosting machine").
 //!
-//! `train` picks the `styles` to try and blends their models. A `trial` runs one style on every fold, with a
-//! `booster` for each.
+//! `train` picks the `styles` to try. A `trial` runs one style on every fold, with a `booster` for each, which
+//! may start from an `additive` model. The best `blend` of the styles is then refitted on all rows.
 
+mod additive;
+mod blend;
 mod booster;
 mod dart;
+mod refit;
+mod screen;
+mod size_limit;
+mod skew;
 mod styles;
 mod train;
 mod trial;
 pub mod warm_start;
 
+pub use size_limit::SizeLimit;
 pub use train::train;

@@ -1,12 +1,30 @@
 //! The default settings of boosting, chosen from the shape of the data. docs/learners.md gives the reasons.
 
+use super::skew::is_skewed;
 use crate::trees::grow::{TreeSettings, plain_tree};
+use crate::trees::loss::Loss;
+use crate::trees::options::Options;
 use crate::trees::problem::Problem;
 
 #[derive(Clone, Debug)]
 pub struct BoostSettings {
     pub tree: TreeSettings,
     pub learning_rate: f64,
+    /// Whether a round grows one tree for all classes.
+    pub shares_trees: bool,
+    /// Whether the trees start from an additive model.
+    pub starts_additive: bool,
+    /// Whether a table with more columns than rows is thinned out.
+    pub screens: bool,
+    /// Whether rows count less the higher their prediction is.
+    pub tempers_skew: bool,
+}
+
+impl BoostSettings {
+    /// The trees that each round grows.
+    pub fn round_trees(&self, problem: &Problem) -> usize {
+        if self.shares_trees { 1 } else { problem.objective.loss.outputs() }
+    }
 }
 
 /// The settings for when the user gives the number of rounds, or the table is too small to choose it.
@@ -14,41 +32,79 @@ pub fn plain(problem: &Problem) -> BoostSettings {
     BoostSettings {
         tree: plain_tree(problem).overridden(&problem.given),
         learning_rate: problem.given.learning_rate.unwrap_or(0.1),
+        shares_trees: false,
+        starts_additive: false,
+        screens: false,
+        tempers_skew: false,
     }
 }
 
 /// How the trees are shaped when rounds are chosen on held-out rows. No one style suits every table.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     /// For interactions and fine detail.
     Deep,
-    /// For noisy tables whose effects mostly add up.
+    /// Deep trees on top of an additive model, for tables with both smooth effects and interactions.
+    Smooth,
+    /// For noisy tables whose effects mostly add up. It also starts from an additive model.
     Shallow,
     /// For smooth effects: with few thresholds to pick from, splits cannot chase the noise.
     Random,
 }
 
+/// The additive model takes Newton steps, and its trees would not obey the options that shape a tree.
+pub fn allows_additive(problem: &Problem) -> bool {
+    let Options {
+        leaves,
+        max_depth,
+        min_leaf_rows,
+        min_leaf_hessian,
+        min_gain,
+        l1,
+        l2,
+        smoothing,
+        max_leaf_output,
+        ..
+    } = problem.given;
+    let loss = problem.objective.loss;
+    [leaves, max_depth, min_leaf_rows].iter().all(Option::is_none)
+        && [min_leaf_hessian, min_gain, l1, l2, smoothing, max_leaf_output].iter().all(Option::is_none)
+        && problem.warm_start.is_none()
+        && !loss.refits_leaves()
+        && loss != Loss::LambdaRank
+}
+
 pub fn of_style(problem: &Problem, style: Style) -> BoostSettings {
-    let rows = problem.data.rows();
-    // With many classes, the hessians of each are small, and the usual L2 penalty would swamp them.
-    let has_many_classes = problem.objective.loss.outputs() > 1;
+    let (rows, outputs) = (problem.data.rows(), problem.objective.loss.outputs());
+    let plain = plain_tree(problem);
+    // A leaf that is a median has no penalty to shrink it, so it needs more rows.
+    let leaf_rows = if problem.objective.loss.refits_leaves() { 10 } else { 4 };
+    // With many classes, the hessians of each are small, and the usual L2 penalty would swamp them. In a tiny
+    // table, it would leave nothing learned.
+    let l2 =
+        if outputs > 1 { (3.0 / outputs as f64).min(0.05) } else { (rows as f64 / 30.0).clamp(2.0, 6.0) };
     let common = TreeSettings {
-        min_leaf_rows: (rows / 40).clamp(1, 10),
-        l2: problem.objective.units.hessian * if has_many_classes { 0.05 } else { 2.0 },
+        min_leaf_rows: (rows / 40).clamp(1, leaf_rows),
+        l2: problem.objective.units.hessian * l2,
+        row_fraction: if rows <= 20_000 { 0.8 } else { 1.0 },
         split_feature_fraction: 0.5,
         min_level_rows: (rows / 200).clamp(1, 5),
-        level_smoothing: 30.0,
-        level_discount: 0.5,
-        ..plain_tree(problem)
+        level_smoothing: 80.0,
+        level_discount: 1.0,
+        // Under so small a penalty, it is this cap that keeps one row of a rare class from taking a huge step.
+        max_leaf_output: match outputs {
+            1 => plain.max_leaf_output,
+            _ => Some(if problem.has_many_classes() { 3.0 } else { 2.0 }),
+        },
+        ..plain
     };
     let (tree, learning_rate) = match style {
-        Style::Deep => {
+        Style::Deep | Style::Smooth => {
             let leaves = (rows / 2000).clamp(31, 127);
-            let row_fraction = if rows <= 20_000 { 0.8 } else { 1.0 };
-            (TreeSettings { leaves, row_fraction, thresholds_tried: 64, split_noise: 0.3, ..common }, 0.1)
+            (TreeSettings { leaves, thresholds_tried: 64, split_noise: 0.3, ..common }, 0.125)
         }
         Style::Shallow => {
-            (TreeSettings { leaves: 5, thresholds_tried: 16, split_feature_fraction: 0.3, ..common }, 0.15)
+            (TreeSettings { leaves: 5, thresholds_tried: 16, split_feature_fraction: 0.3, ..common }, 0.19)
         }
         Style::Random => (
             TreeSettings {
@@ -57,14 +113,40 @@ pub fn of_style(problem: &Problem, style: Style) -> BoostSettings {
                 split_feature_fraction: 0.4,
                 ..common
             },
-            0.1,
+            0.125,
         ),
     };
-    // A small table is cheap enough for smaller steps, which gain the most there.
-    let rate_factor =
-        (rows as f64 / 4000.0).sqrt().clamp(0.6, 1.0) * if has_many_classes { 1.5 } else { 1.0 };
+    // A small table is cheap enough for smaller steps, which gain the most there. A tree for all classes serves
+    // each of them less, the more they are.
+    let for_size = (rows as f64 / 4000.0).sqrt().clamp(0.6, 1.0);
+    let for_classes = (0.6 * (outputs as f64).sqrt()).clamp(1.0, 3.0);
     BoostSettings {
         tree: tree.overridden(&problem.given),
-        learning_rate: problem.given.learning_rate.unwrap_or(learning_rate * rate_factor),
+        learning_rate: problem.given.learning_rate.unwrap_or(learning_rate * for_size * for_classes),
+        // Smoothing works on one value a leaf.
+        shares_trees: outputs > 1 && problem.given.smoothing.is_none_or(|share| share == 0.0),
+        starts_additive: matches!(style, Style::Smooth | Style::Shallow) && allows_additive(problem),
+        screens: true,
+        tempers_skew: style != Style::Deep && is_skewed(problem),
     }
+}
+
+/// Settings that get more from each byte, for when the usual model is too large. With `rounds`, the settings
+/// are the user's own, and there are no others to try.
+pub fn thrifty(problem: &Problem) -> Vec<BoostSettings> {
+    let thrifty = |(style, leaves, learning_rate): (Style, usize, f64)| {
+        let usual = of_style(problem, style);
+        let mut tree = TreeSettings { leaves, ..usual.tree };
+        if usual.shares_trees {
+            // With less penalty and a lower cap, steps stay large as the classes come apart.
+            (tree.l2, tree.max_leaf_output) = (0.4 * tree.l2, tree.max_leaf_output.map(|cap| 0.6 * cap));
+        }
+        BoostSettings {
+            tree: tree.overridden(&problem.given),
+            learning_rate: problem.given.learning_rate.unwrap_or(learning_rate),
+            ..usual
+        }
+    };
+    let all = [(Style::Deep, 24, 0.2), (Style::Random, 16, 0.25), (Style::Deep, 6, 0.35)];
+    all.into_iter().filter(|_| problem.given.rounds.is_none()).map(thrifty).collect()
 }

@@ -1,124 +1,115 @@
-//! Trains boosted trees. With `rounds`, that is one plain model. Without, it is a blend of the models of
-//! several folds and styles, each stopped on held-out rows.
+//! Trains boosted trees. With `rounds` or `validation`, that is one run. Otherwise styles are tried on folds,
+//! and the best blend of them is refitted on all rows.
 
-use super::styles::{self, BoostSettings, Style};
-use super::trial::{Trial, run_trial};
+use super::blend;
+use super::refit::Members;
+use super::size_limit::SizeLimit;
+use super::styles::{self, Style};
+use super::trial::{PreparedFold, Trial, prepare, run_trial, schedule};
 use crate::exec::Job;
-use crate::model::trees::Ensemble;
 use crate::support::error::Result;
-use crate::support::math::exp;
 use crate::trees::options::Options;
+use crate::trees::precision::Precision;
 use crate::trees::problem::{Problem, Trained};
-use crate::trees::validate::folds::{self, Fold};
+use crate::trees::validate::folds;
 use crate::trees::validate::stopping::Schedule;
 
-/// If deep trees still improve when rounds times learning rate reaches this, the table has detail that
-/// simpler trees would miss. A refit on all rows then helps more than another style would.
+/// Rounds times learning rate, at which deep trees stop. Below the first, the table is noisy and simple trees
+/// may do better. From the second, it is rich in detail.
+const NOISY_TABLE: f64 = 8.0;
 const RICH_TABLE: f64 = 18.0;
-/// Each further style, its progress phase, and the most rows on which it is tried.
-const OTHER_STYLES: [(Style, &str, usize); 2] =
-    [(Style::Shallow, "trying shallow trees", 60_000), (Style::Random, "trying random splits", 20_000)];
-/// A style whose held-out score is worse than the best by this share gets 1/e of its weight.
-const BLEND_SHARPNESS: f64 = 0.015;
-/// The best style has a weight of 1. One with less than this is not worth the size of its trees.
-const LEAST_WEIGHT: f64 = 0.3;
+/// The most rows on which each further style is tried. Random splits seldom suit a rich table.
+const ADDITIVE_ROWS: usize = 60_000;
+const RANDOM_ROWS: usize = 20_000;
+/// Above this many rows, variance matters less, and further styles and members gain little.
+const SMALL_TABLE: usize = 10_000;
+/// With more rows times classes than this, there is one style and one member.
+const MOST_MARGINS: usize = 500_000;
 
-fn schedule(problem: &Problem, settings: &BoostSettings, phase: &'static str) -> Schedule {
-    let patience = (2.0 / settings.learning_rate).clamp(10.0, 500.0) as usize;
-    Schedule::new(
-        problem,
-        phase,
-        (100.0 / settings.learning_rate).clamp(1000.0, 20_000.0) as usize,
-        patience,
-        1e-3,
-    )
+/// What to do after the trial of deep trees.
+struct Search {
+    /// Each further style, with its progress phase.
+    styles: Vec<(Style, &'static str)>,
+    /// How many boosters the model is the mean of.
+    members: usize,
 }
 
-/// Averages the models of each trial, and then the trials by their weights. A warm start's trees come first,
-/// unchanged.
-fn blend(problem: &Problem, trials: Vec<(f64, Vec<Ensemble>)>) -> Ensemble {
-    let total: f64 = trials.iter().map(|(weight, _)| weight).sum();
-    let zeros = || problem.empty_ensemble(vec![0.0; problem.objective.loss.outputs()]);
-    let mut blend = problem.warm_start.clone().unwrap_or_else(zeros);
-    for (weight, models) in trials {
-        let share = weight / total / models.len() as f64;
-        for model in models {
-            if problem.warm_start.is_none() {
-                blend.base.iter_mut().zip(model.base).for_each(|(sum, base)| *sum += share * base);
-            }
-            for mut tree in model.trees {
-                tree.leaves.iter_mut().for_each(|leaf| leaf.value *= share);
-                tree.splits.iter_mut().for_each(|split| split.gain *= share);
-                blend.trees.push(tree);
-            }
+impl Search {
+    fn after(problem: &Problem, deep: &Trial) -> Self {
+        let (rows, length) = (problem.data.rows(), deep.run.kept_round as f64 * deep.settings.learning_rate);
+        if problem.has_many_classes() || rows * problem.objective.loss.outputs() > MOST_MARGINS {
+            return Self { styles: Vec::new(), members: 1 };
+        }
+        let is_smooth = length >= NOISY_TABLE && styles::allows_additive(problem);
+        let additive =
+            if is_smooth { (Style::Smooth, "selecting") } else { (Style::Shallow, "trying shallow trees") };
+        let random_rows = if length >= RICH_TABLE { SMALL_TABLE } else { RANDOM_ROWS };
+        let all = [(additive, ADDITIVE_ROWS), ((Style::Random, "trying random splits"), random_rows)];
+        Self {
+            styles: all
+                .into_iter()
+                .filter(|&(_, most_rows)| rows <= most_rows)
+                .map(|(style, _)| style)
+                .collect(),
+            members: if rows > SMALL_TABLE { 2 } else { 4 },
         }
     }
-    blend
 }
 
-/// Tries the other styles that suit the table's size, and returns all trials, best first.
-async fn with_other_styles(job: &Job, problem: &Problem, folds: &[Fold], first: Trial) -> Result<Vec<Trial>> {
-    let most_rounds = 3 * first.run.kept_round + 60;
-    let mut trials = vec![first];
-    for (style, phase, most_rows) in OTHER_STYLES {
-        if problem.data.rows() <= most_rows && !job.finishing_early() {
+/// Adds trials of the other styles that suit the table to that of deep trees, and returns the members to refit,
+/// as indices of `trials`.
+async fn select(
+    job: &Job,
+    problem: &Problem,
+    folds: &mut [PreparedFold],
+    trials: &mut Vec<Trial>,
+) -> Result<Vec<usize>> {
+    let (search, most_rounds) = (Search::after(problem, &trials[0]), 3 * trials[0].run.kept_round + 60);
+    for (style, phase) in search.styles {
+        if !job.finishing_early() {
             let settings = styles::of_style(problem, style);
             let schedule = Schedule { rounds: most_rounds, ..schedule(problem, &settings, phase) };
             trials.push(run_trial(job, problem, folds, settings, schedule).await?);
         }
     }
-    trials.sort_by(|a, b| a.run.cost.total_cmp(&b.run.cost));
-    Ok(trials)
+    Ok(blend::choose(problem, folds, trials, search.members))
 }
 
-pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
-    job.enter("indexing");
+pub async fn train(job: &Job, problem: &Problem, limit: Option<SizeLimit>) -> Result<Trained> {
     let given = &problem.given;
     let is_default = given.rounds.is_none() && problem.stops();
     let settings = if is_default { styles::of_style(problem, Style::Deep) } else { styles::plain(problem) };
     let first_schedule =
         schedule(problem, &settings, if problem.chooses_folds() { "selecting" } else { "boosting" });
-    let folds = folds::for_problem(problem)?;
-    let first = run_trial(job, problem, &folds, settings, first_schedule).await?;
-
-    let is_rich = first.run.kept_round as f64 * first.settings.learning_rate >= RICH_TABLE;
-    let mut parts = Vec::new();
-    let trials = if !is_default || folds.len() == 1 || job.finishing_early() {
-        vec![first]
-    } else if is_rich {
-        // The refit has more rows than a fold, so it gets more rounds. It is blended equally with the folds'
-        // mean.
-        let all_rows = [folds::as_asked(problem)?];
-        let schedule = Schedule {
-            rounds: first.run.kept_round * 5 / 4,
-            patience: None,
-            phase: "boosting",
-            ..first_schedule
-        };
-        let refit = run_trial(job, problem, &all_rows, first.settings.clone(), schedule).await?;
-        parts.extend((!refit.run.finished_early).then_some((1.0, refit.models)));
-        vec![first]
+    let mut folds = prepare(job, problem, folds::for_problem(problem)?, &settings).await?;
+    let mut trials = vec![run_trial(job, problem, &mut folds, settings, first_schedule).await?];
+    let chosen = if is_default && folds.len() > 1 {
+        select(job, problem, &mut folds, &mut trials).await?
     } else {
-        with_other_styles(job, problem, &folds, first).await?
+        vec![0]
     };
+    let chosen_trials: Vec<&Trial> = chosen.iter().map(|&trial| &trials[trial]).collect();
+    let members = Members::refitted(job, problem, &folds, &chosen_trials).await?;
+    // From here on, the first trial is the one that the report describes.
+    trials.swap(0, chosen[0]);
 
-    let Trial { settings, run, .. } = &trials[0];
-    let (least_cost, history, kept_round) = (run.cost, run.history.clone(), run.kept_round);
+    let precision = if problem.chooses_folds() { Precision::COARSE } else { Precision::FINE };
+    let mut ensemble = members.mean(problem, members.count(), usize::MAX, is_default.then_some(precision));
+    if let Some(limit) = limit.filter(|limit| !limit.admits(&ensemble)) {
+        ensemble = limit.shrink(job, problem, &mut folds, &mut trials, members).await?;
+    }
+    let Trial { settings, schedule, run, .. } = trials.swap_remove(0);
     let options = Options {
         learning_rate: Some(settings.learning_rate),
         dropout: Some(given.dropout.unwrap_or(0.0)),
         query_sampling: given.query_sampling,
-        ..first_schedule.reported(problem, run, settings.tree.reported())
+        ..schedule.reported(problem, &run, settings.tree.reported())
     };
-    let finished_early = run.finished_early || (is_default && job.finishing_early());
-    for Trial { run, models, .. } in trials {
-        let weight = if run.cost > least_cost {
-            exp((least_cost - run.cost) / least_cost.abs() / BLEND_SHARPNESS)
-        } else {
-            1.0
-        };
-        parts.extend((weight >= LEAST_WEIGHT).then_some((weight, models)));
-    }
-    let best_iteration = problem.stops().then_some(kept_round);
-    Ok(Trained { ensemble: blend(problem, parts), options, history, best_iteration, finished_early })
+    Ok(Trained {
+        ensemble,
+        options,
+        best_iteration: problem.stops().then_some(run.kept_round),
+        finished_early: run.finished_early || (folds.len() > 1 && job.finishing_early()),
+        history: run.history,
+    })
 }

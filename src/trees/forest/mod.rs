@@ -6,18 +6,21 @@
 
 mod calibrate;
 mod defaults;
+mod importance;
 
 use crate::dataset::MEMORY_ADVICE;
 use crate::exec::{self, Job, Parallelism, Progress, memory};
 use crate::model::trees::Tree;
 use crate::support::error::Result;
 use crate::support::rng::{Purpose, key};
-use crate::trees::grow::{Fitter, Fitters, GrowerInput, Rounding, Sources, TreeSettings};
+use crate::trees::grow::{Fitter, Fitters, GrowerInput, Rounding, Sources, TreeSettings, exact_sums};
 use crate::trees::loss::{Gradient, Loss, Objective};
 use crate::trees::metrics::{Metric, Predicted};
 use crate::trees::options::Options;
+use crate::trees::precision::{self, Precision};
 use crate::trees::problem::{History, Problem, Trained};
 use crate::trees::sample::{RowSample, is_drawn};
+use crate::trees::unseen::UnseenRouter;
 use calibrate::{Calibration, Vote};
 
 const DEFAULT_TREES: usize = 100;
@@ -41,6 +44,14 @@ struct Forest<'a> {
     oob_sums: Vec<Vec<f64>>,
     /// For each row, the number of trees in each of those sums.
     oob_counts: Vec<u32>,
+}
+
+struct Grown {
+    tree: Tree,
+    /// Its value for each row that it did not see.
+    oob_values: Vec<(u32, f64)>,
+    /// What each split gains on those rows.
+    oob_gains: Vec<f64>,
 }
 
 impl<'a> Forest<'a> {
@@ -81,8 +92,7 @@ impl<'a> Forest<'a> {
         })
     }
 
-    /// A tree, and its value for each row that it did not see.
-    fn grow(&self, fitter: &mut Fitter, round: usize, output: usize) -> (Tree, Vec<(u32, f64)>) {
+    fn grow(&self, fitter: &mut Fitter, round: usize, output: usize) -> Grown {
         let Problem { data, seed, .. } = self.problem;
         let row_key = key(*seed, Purpose::RowSample, round as u64, 0);
         let sample = RowSample::of(data.rows(), |row| is_drawn(row_key, row, self.settings.row_fraction));
@@ -102,7 +112,8 @@ impl<'a> Forest<'a> {
             fitter.router.rows_of(leaf).iter().copied().zip(std::iter::repeat(tree.leaves[leaf].value))
         };
         let oob_values = (0..tree.leaves.len()).flat_map(of_leaf).collect();
-        (tree, oob_values)
+        let oob_sums = exact_sums(&fitter.router, &self.gradients[output], self.squared.units);
+        Grown { oob_gains: importance::split_gains(&tree, &oob_sums), tree, oob_values }
     }
 
     /// Of every `step`th row, those that are out of bag for some tree.
@@ -169,6 +180,8 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
         ..History::default()
     };
     let (mut trees, mut done, mut latest) = (Vec::new(), 0, Vec::new());
+    let mut gains = vec![0.0; problem.data.features.len()];
+    let mut routers = vec![UnseenRouter::new(&problem.data, 1); outputs];
 
     job.enter("growing");
     let calibration = loop {
@@ -176,7 +189,9 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
         let batch = (2 * exec::threads()).div_ceil(outputs).min(until_scored).min(wanted - done);
         let grow =
             |task: usize| fitters.lend(|fitter| forest.grow(fitter, done + task / outputs, task % outputs));
-        for (tree, oob_values) in by_tree.map(0..batch * outputs, grow) {
+        for Grown { mut tree, oob_values, oob_gains } in by_tree.map(0..batch * outputs, grow) {
+            tree.splits.iter().zip(oob_gains).for_each(|(split, gain)| gains[split.feature as usize] += gain);
+            routers[tree.output as usize].route(&mut tree, 1.0);
             for (row, value) in oob_values {
                 forest.oob_sums[tree.output as usize][row as usize] += value;
                 forest.oob_counts[row as usize] += u32::from(tree.output == 0);
@@ -205,10 +220,13 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
             break calibration;
         }
     };
-    trees
-        .iter_mut()
-        .flat_map(|tree| &mut tree.leaves)
-        .for_each(|leaf| leaf.value *= calibration.slope / done as f64);
+    if forest.oob_counts.iter().any(|&count| count > 0) {
+        importance::rescale_gains(&mut trees, &gains);
+    }
+    for tree in &mut trees {
+        tree.map_values(|value| value * (calibration.slope / done as f64));
+        precision::round(tree, Precision::of_mean(done));
+    }
     let options = Options {
         trees: Some(wanted),
         feature_fraction: Some(forest.settings.split_feature_fraction),

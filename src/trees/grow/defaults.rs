@@ -1,5 +1,6 @@
 //! The tree settings that each learner starts from. docs/learners.md gives the reasons.
 
+use super::levels::telling_levels;
 use super::settings::TreeSettings;
 use crate::trees::loss::Loss;
 use crate::trees::problem::Problem;
@@ -28,6 +29,7 @@ pub fn plain_tree(problem: &Problem) -> TreeSettings {
         split_noise: 0.0,
         thresholds_tried: usize::MAX,
         min_level_rows: (problem.data.rows() / 100).clamp(1, 10),
+        telling_levels: telling_levels(problem),
         level_smoothing: 10.0,
         level_discount: 0.0,
         monotone: problem.monotone.clone(),

@@ -126,7 +126,8 @@ impl Grower {
         }
         let GrowingTree { splits, leaves, kept, .. } = growing;
         self.spare_histograms.extend(kept.into_iter().map(|(_, histogram)| histogram));
-        let tree = Tree { output: 0, splits, leaves: vec![Leaf { value: 0.0, cover: 0.0 }; leaves.len()] };
+        let tree =
+            Tree { splits, leaves: vec![Leaf { value: 0.0, cover: 0.0 }; leaves.len()], ..Tree::default() };
         (tree, leaves.iter().map(|open_leaf| scale.leaf_totals(&open_leaf.total)).collect())
     }
 }
@@ -226,7 +227,8 @@ impl<'a> GrowingTree<'a> {
         let totals = [info.left, total - info.left];
         let [left_output, right_output] =
             totals.map(|total| self.rules.fit(self.rules.scale.steps(&total), bounds).0);
-        let bounds = bounds.divided(settings.direction(feature), (left_output + right_output) / 2.0);
+        let bounds =
+            bounds.divided(settings.direction_of(&self.splits[index]), (left_output + right_output) / 2.0);
         let open_leaf = |side: usize| OpenLeaf {
             total: totals[side],
             depth: depth + 1,

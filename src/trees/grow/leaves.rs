@@ -85,7 +85,7 @@ fn make_monotone(tree: &mut Tree, rows: &[f64], settings: &TreeSettings) {
             Child::Split(split) => means[split as usize],
             Child::Leaf(leaf) => tree.leaves[leaf as usize].value,
         });
-        let sides = bounds[index].divided(settings.direction(split.feature as usize), (left + right) / 2.0);
+        let sides = bounds[index].divided(settings.direction_of(split), (left + right) / 2.0);
         for (child, side) in [split.left, split.right].into_iter().zip(sides) {
             match child {
                 Child::Split(split) => bounds[split as usize] = side,
@@ -113,9 +113,9 @@ mod tests {
             gain: 1.0,
         };
         let mut tree = Tree {
-            output: 0,
             splits: vec![split(Child::Leaf(0), Child::Split(1)), split(Child::Leaf(1), Child::Leaf(2))],
             leaves: [0.0, 4.0, 12.0].map(|value| Leaf { value, cover: 1.0 }).to_vec(),
+            ..Tree::default()
         };
         // The root's mean is 4 and the inner node's 8, which is smoothed to 6.
         smooth(&mut tree, &[2.0, 1.0, 1.0], 0.5);

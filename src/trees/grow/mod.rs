@@ -10,9 +10,11 @@ mod fitter;
 mod grower;
 mod histogram;
 mod leaves;
+mod levels;
 mod partition;
 mod quantise;
 mod settings;
+mod shared_tree;
 mod split;
 mod split_finder;
 #[cfg(test)]
@@ -24,6 +26,8 @@ pub use grower::GrowerInput;
 pub use histogram::Sources;
 #[cfg(feature = "bench")]
 pub use histogram::kernels;
+pub use leaves::exact_sums;
 pub use partition::RowPartition;
 pub use quantise::Rounding;
 pub use settings::TreeSettings;
+pub use shared_tree::{leaf_vectors, project};

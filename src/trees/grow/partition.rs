@@ -1,10 +1,10 @@
 //! Tracks which rows are in each leaf. A leaf's rows are kept adjacent and ascending.
 
 use super::compact::compact;
-use crate::dataset::Dataset;
 use crate::dataset::column::{LeftCodes, LeftMask};
+use crate::dataset::{Dataset, Kind};
 use crate::exec::Parallelism;
-use crate::model::trees::{Child, Split, Tree};
+use crate::model::trees::{Child, Rule, Split, Tree};
 use std::ops::Range;
 
 /// Threads split a leaf in chunks of at least this many rows, and in no more than `MOST_CHUNKS` of them.
@@ -61,7 +61,18 @@ impl RowPartition {
         }
         let index = split.feature as usize;
         let (feature, cuts, column) = (&data.features[index], &data.cuts[index], data.column_of(index));
-        self.sides.set(column.codes(), |code| split.goes_left(cuts.value_in(feature.bin_of(code) as usize)));
+        match &split.rule {
+            // Searching a long set for each of thousands of codes would take longer than moving the rows.
+            Rule::OneOf(levels) if cuts.kind == Kind::Category && feature.location.first_code.is_none() => {
+                let known = levels.iter().copied().take_while(|&level| level < cuts.missing_bin.into());
+                let missing = split.missing_left.then_some(cuts.missing_bin.into());
+                self.sides.set_listed(column.codes(), known.chain(missing));
+            }
+            _ => {
+                let value_of = |code: u16| cuts.value_in(feature.bin_of(code) as usize);
+                self.sides.set(column.codes(), |code| split.goes_left(value_of(code)));
+            }
+        }
         let half = self.rows.len() / 2;
         let start = (range.start + half) % (2 * half);
         let [rows, parted] = self.rows.get_disjoint_mut([range.clone(), start..start + range.len()]).unwrap();
@@ -142,6 +153,19 @@ impl RowPartition {
             (0..self.leaves.len()).map(sum).collect::<Vec<_>>()
         });
         (0..self.leaves.len()).map(|leaf| blocks.iter().map(|sums| sums[leaf]).fold([0.0; N], add)).collect()
+    }
+
+    /// As `add_leaves` for a tree of either kind, with a vector of margins for each output.
+    pub fn add_tree(&self, tree: &Tree, factor: f64, margins: &mut [Vec<f64>]) {
+        if tree.vectors.is_empty() {
+            return self.add_leaves(tree, factor, &mut margins[tree.output as usize]);
+        }
+        for (leaf, vector) in tree.vectors.iter().enumerate() {
+            for &(output, value) in vector {
+                let margins = &mut margins[output as usize];
+                self.rows_of(leaf).iter().for_each(|&row| margins[row as usize] += value * factor);
+            }
+        }
     }
 
     /// Adds `factor` times each leaf's value to the margins of its rows.

@@ -7,6 +7,7 @@
 
 use crate::dataset::column::GradientSums;
 use crate::exec::Parallelism;
+use crate::support::math::power_of_two_below;
 use crate::trees::loss::{Gradient, Units};
 use bytemuck::{cast, cast_slice};
 use wide::{f32x4, i16x8, i32x4, i64x2};
@@ -100,7 +101,7 @@ fn measure(gradients: &[Gradient]) -> [f64; 4] {
 
 /// The largest power of two that is at most `limit`, within what an `f32` can multiply by.
 fn power_of_two(limit: f64) -> f64 {
-    f64::from_bits(limit.min(1e36).to_bits() & 0x7ff << 52)
+    power_of_two_below(limit.min(1e36))
 }
 
 /// Stochastic rounding: rounds up with a chance equal to the fraction, so that on average small values

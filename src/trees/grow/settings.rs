@@ -1,5 +1,6 @@
 //! The settings of one tree, with every default filled in.
 
+use crate::model::trees::{Rule, Split};
 use crate::trees::options::Options;
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct TreeSettings {
     pub thresholds_tried: usize,
     /// In a column with many levels, one with fewer rows in the leaf always goes right.
     pub min_level_rows: usize,
+    /// Features whose levels differ so much that fewer rows will do, each with that number. They ascend.
+    pub telling_levels: Vec<(usize, usize)>,
     /// Before levels are ordered, each is shrunk towards the leaf's mean as if by this many average rows.
     pub level_smoothing: f64,
     /// The more levels, the better a split looks by chance; its gain is divided by `1 + this * ln(levels /
@@ -38,6 +41,17 @@ impl TreeSettings {
     /// The feature's monotone constraint: 1, -1, or 0 for none.
     pub fn direction(&self, feature: usize) -> i8 {
         self.monotone.get(feature).copied().unwrap_or(0)
+    }
+
+    /// The constraint that a split puts on its two sides. One that only parts the missing values from the rest
+    /// puts none.
+    pub fn direction_of(&self, split: &Split) -> i8 {
+        if split.rule == Rule::AtMost(f64::INFINITY) { 0 } else { self.direction(split.feature as usize) }
+    }
+
+    pub fn min_level_rows_of(&self, feature: usize) -> usize {
+        let found = self.telling_levels.binary_search_by_key(&feature, |&(feature, _)| feature);
+        found.map_or(self.min_level_rows, |index| self.telling_levels[index].1.min(self.min_level_rows))
     }
 
     /// These defaults, with whatever the user gave in their place.

@@ -111,6 +111,8 @@ pub struct FeatureSearch {
     pub direction: i8,
     /// The gain that is needed to beat the best split so far. Splits below it are skipped.
     pub to_beat: f64,
+    /// In a category of many levels, one with fewer rows in the leaf is not in the set.
+    pub min_level_rows: usize,
     /// Picks which thresholds are tried, when not all are.
     pub random: u32,
 }
@@ -138,7 +140,9 @@ impl<'a> LeafSearch<'a> {
         let floor =
             (self.parent_score + least_gain).max((self.parent_score + feature_search.to_beat) * SLACK);
         match cuts.kind {
-            Kind::Category => self.best_set(cuts.missing_bin as usize, bins, floor),
+            Kind::Category => {
+                self.best_set(cuts.missing_bin as usize, bins, floor, feature_search.min_level_rows)
+            }
             _ => self.best_threshold(cuts.missing_bin as usize, bins, floor, feature_search),
         }
     }
@@ -229,26 +233,26 @@ impl<'a> LeafSearch<'a> {
         };
         let right = scan(GradientSums::default(), floor);
         let has_missing = self.count(&missing) > 0;
+        let is_filled = |sums: &GradientSums| self.count(sums) > 0;
         let left = if has_missing { scan(missing, right.map_or(floor, |prefix| prefix.score)) } else { None };
-        let prefix = left.or(right)?;
+        let best = left.or(right);
+        // A missing value has no place in the order, so parting it from all others may go either way. Without a
+        // constraint, the first scan has tried that.
+        if has_missing && feature_search.direction != 0 {
+            let present = std::iter::once(self.total - missing);
+            let to_beat = best.map_or(floor, |prefix| prefix.score);
+            if let Some(prefix) = self.scan(GradientSums::default(), present, to_beat, 0) {
+                return Some(self.missing_apart(missing_bin, missing, prefix.score));
+            }
+        }
+        let prefix = best?;
         // The threshold goes in the middle of any gap of empty bins, so that a value which this leaf has not
         // seen joins the nearer side. If the leaf has no missing values, they join the larger side.
-        let is_filled = |sums: &GradientSums| self.count(sums) > 0;
         let below = values[..=prefix.last].iter().rposition(is_filled);
-        let last = match (below, values[prefix.last + 1..].iter().position(is_filled)) {
-            (Some(below), Some(gap)) => (below + prefix.last + gap) / 2,
-            (Some(_), None) => missing_bin - 1,
-            // Only the missing values are on the left. No threshold says that, so the sides are swapped.
-            (None, _) => {
-                let left = self.total - missing;
-                return Some(SplitInfo {
-                    gain: prefix.score - self.parent_score,
-                    bins: LeftBins::UpTo(missing_bin - 1),
-                    missing_left: false,
-                    left,
-                });
-            }
+        let (Some(below), Some(gap)) = (below, values[prefix.last + 1..].iter().position(is_filled)) else {
+            return Some(self.missing_apart(missing_bin, missing, prefix.score));
         };
+        let last = (below + prefix.last + gap) / 2;
         let missing_left = if has_missing {
             left.is_some()
         } else {
@@ -262,13 +266,25 @@ impl<'a> LeafSearch<'a> {
         })
     }
 
+    /// The split that sends every value left, and only the missing ones right.
+    fn missing_apart(&self, missing_bin: usize, missing: GradientSums, score: f64) -> SplitInfo {
+        let (bins, left) = (LeftBins::UpTo(missing_bin - 1), self.total - missing);
+        SplitInfo { gain: score - self.parent_score, bins, missing_left: false, left }
+    }
+
     /// Splits a category. The levels are ordered by their smoothed mean gradient and then scanned like a
     /// number, since with no penalties the best subset is a prefix of such an order (Fisher 1958, "On
     /// grouping for maximum homogeneity").
     ///
     /// Missing is a level like any other. The order is scanned to its middle from each end, so the left side
-    /// is the smaller set. Levels with too few rows stay on the right, with unseen ones.
-    fn best_set(&self, missing_bin: usize, bins: &[GradientSums], floor: f64) -> Option<SplitInfo> {
+    /// is the smaller set. Levels with too few rows stay on the right.
+    fn best_set(
+        &self,
+        missing_bin: usize,
+        bins: &[GradientSums],
+        floor: f64,
+        min_level_rows: usize,
+    ) -> Option<SplitInfo> {
         let SplitRules { scale, settings, .. } = self.rules;
         let present = bins.iter().filter(|bin| self.count(bin) > 0).count();
         let is_few = present <= FEW_LEVELS;
@@ -286,7 +302,7 @@ impl<'a> LeafSearch<'a> {
             &mut many
         };
         for (bin, sums) in bins.iter().enumerate() {
-            if self.count(sums) >= if is_few { 1 } else { settings.min_level_rows } {
+            if self.count(sums) >= if is_few { 1 } else { min_level_rows } {
                 let (own_gradient, own_hessian) = scale.steps(sums);
                 let excess = (own_gradient - own_hessian * mean) / (own_hessian + prior).max(1.0);
                 levels[ranked] = key_of(excess) >> 16 << 16 | bin as u64;

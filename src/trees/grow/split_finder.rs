@@ -148,6 +148,7 @@ impl SplitFinder<'_> {
         let noise = 1.0 - self.settings.split_noise * f64::from((random >> 16) as u16) / 65536.0;
         let feature_search = FeatureSearch {
             direction: self.settings.direction(slot.feature),
+            min_level_rows: self.settings.min_level_rows_of(slot.feature),
             to_beat: best_split.candidate.as_ref().map_or(0.0, |best| best.noisy_gain / noise),
             random: (random >> 32) as u32,
         };

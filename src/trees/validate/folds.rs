@@ -117,10 +117,11 @@ pub fn for_problem(problem: &Problem) -> Result<Vec<Fold>> {
     if !problem.chooses_folds() {
         return Ok(vec![as_asked(problem)?]);
     }
-    // Averaging the folds' models gains most on a small table. A large one can spare a tenth of its rows.
+    // More folds make the held-out score less noisy. A large table can spare a tenth of its rows.
     let (count, used) = match problem.data.rows() {
-        0..=3000 if problem.objective.loss.outputs() == 1 => (6, 6),
-        0..=100_000 => (4, 4),
+        0..=100_000 if problem.has_many_classes() => (5, 2),
+        0..=10_000 => (4, 4),
+        10_001..=100_000 => (3, 3),
         _ => (10, 1),
     };
     let units = SamplingUnits::new(problem);

@@ -3,7 +3,6 @@
 
 use crate::exec::{Job, Parallelism, Progress};
 use crate::trees::loss::Loss;
-use crate::trees::metrics::Metric;
 use crate::trees::options::Options;
 use crate::trees::problem::{History, Problem};
 
@@ -75,6 +74,15 @@ pub struct RunSummary {
     pub finished_early: bool,
 }
 
+impl RunSummary {
+    /// Keeps the best of the first `rounds` instead. With none, the cost is infinite.
+    pub fn keep_within(&mut self, problem: &Problem, rounds: usize) {
+        let scores = self.history.values.chunks(self.history.names.len()).take(rounds);
+        let costs = (1..).zip(scores.map(|scores| problem.cost_of(scores[scores.len() - 1])));
+        (self.kept_round, self.cost) = costs.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((1, f64::INFINITY));
+    }
+}
+
 /// Runs the rounds of `schedule`. With a patience, each learner keeps the best round; without one, the last.
 pub async fn run<L: IterativeLearner>(
     job: &Job,
@@ -84,7 +92,6 @@ pub async fn run<L: IterativeLearner>(
     parallelism: Parallelism,
 ) -> RunSummary {
     job.enter(schedule.phase);
-    let sign = if problem.metric.is_some_and(Metric::higher_is_better) { -1.0 } else { 1.0 };
     let mut run =
         RunSummary { history: History::default(), kept_round: 0, cost: f64::INFINITY, finished_early: false };
     let least_size = if let Loss::Log(_) = problem.objective.loss { NEAR_PERFECT_LOG_LOSS } else { 0.0 };
@@ -103,7 +110,7 @@ pub async fn run<L: IterativeLearner>(
         run.history.iterations.push(round as u32);
         run.history.values.extend(values.clone());
 
-        let cost = sign * validation.unwrap_or(train);
+        let cost = problem.cost_of(validation.unwrap_or(train));
         if schedule.patience.is_none() || cost < run.cost || round == 1 {
             (run.kept_round, run.cost) = (round, cost);
             learners.iter_mut().for_each(L::keep);

@@ -21,14 +21,38 @@ struct TrainTrees {
     balanced: bool,
     monotone: Option<TypedArray<i8>>,
     warm_start: Option<TypedArray<u8>>,
+    reserved_bytes: Option<f64>,
 }
 
 impl TrainTrees {
     fn into_request(self) -> Result<Request> {
-        let Self { learner, task, classes, seed, options, holdout, balanced, monotone, warm_start } = self;
+        let Self {
+            learner,
+            task,
+            classes,
+            seed,
+            options,
+            holdout,
+            balanced,
+            monotone,
+            warm_start,
+            reserved_bytes,
+        } = self;
+        let reserved_bytes = reserved_bytes.unwrap_or(0.0);
         let monotone = monotone.map_or(Vec::new(), |directions| directions.0);
         let warm_start = read_ensemble(warm_start)?;
-        Ok(Request { learner, task, classes, seed, options, holdout, balanced, monotone, warm_start })
+        Ok(Request {
+            learner,
+            task,
+            classes,
+            seed,
+            options,
+            holdout,
+            balanced,
+            monotone,
+            warm_start,
+            reserved_bytes,
+        })
     }
 }
 

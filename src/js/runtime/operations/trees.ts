@@ -22,6 +22,8 @@ export interface TreeOperations {
       /** 1, 0 or -1 for each feature. */
       monotone?: Int8Array;
       warmStart?: Uint8Array;
+      /** What the saved model takes besides its trees, which counts towards `maxBytes`. */
+      reservedBytes?: number;
     };
     reply: {
       trees: Uint8Array;

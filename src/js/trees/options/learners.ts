@@ -94,7 +94,7 @@ export const TREE_OPTIONS = {
   smoothing: option(fromZeroBelowOne, { default: 0, aliases: ["path_smooth"] }),
   /**
    * A cap on a leaf's size, before the learning rate.
-   * @default in boosting, 10 for `log` and `lambdarank`, and 1.5 for a log link; else no cap
+   * @default in boosting, 10 for `log` (2 or 3 in a tree for all classes) and `lambdarank`, and 1.5 for a log link; else no cap
    */
   maxLeafOutput: option(positive, { aliases: ["max_delta_step"] }),
   /**
@@ -170,6 +170,12 @@ export const BOOST_OPTIONS = {
    * @default every query
    */
   querySampling: option(integer(1, MAX_ROWS)),
+  /**
+   * The best model whose `save()` is no larger than this, not counting `metadata`. If none is that small, the
+   * error gives the least size that is possible.
+   * @default no limit
+   */
+  maxBytes: option(integer(1, Number.MAX_SAFE_INTEGER)),
   /**
    * Adds `rounds` more to a model with the same columns, classes and loss. A `Dataset` must have cuts at the
    * model's thresholds, as the one that it was trained on does; a table always fits.

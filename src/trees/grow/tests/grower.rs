@@ -141,7 +141,8 @@ impl Table {
     /// The rows that reach each leaf when the tree is walked on their values.
     fn walk(&self, tree: &Tree, rows: &[u32]) -> Vec<Vec<u32>> {
         let of_leaf = |leaf: &Leaf| {
-            let reaches = |&row: &u32| std::ptr::eq(tree.leaf_of(&self.values[row as usize]), leaf);
+            let reaches =
+                |&row: &u32| std::ptr::eq(&tree.leaves[tree.leaf_of(&self.values[row as usize])], leaf);
             rows.iter().copied().filter(reaches).collect()
         };
         tree.leaves.iter().map(of_leaf).collect()

@@ -27,6 +27,7 @@ pub fn unconstrained() -> TreeSettings {
         split_noise: 0.0,
         thresholds_tried: usize::MAX,
         min_level_rows: 1,
+        telling_levels: Vec::new(),
         level_smoothing: 0.0,
         level_discount: 0.0,
         monotone: Vec::new(),

@@ -29,7 +29,7 @@ struct Case {
 impl Case {
     fn new(kind: Kind, rows: Vec<(usize, QuantisedPair)>) -> Self {
         let cuts = match kind {
-            Kind::Category => Cuts::of_levels(BINS as u16),
+            Kind::Category => Cuts::of_levels(BINS as u16 - 1),
             _ => Cuts::at(kind, (1..BINS).map(|bin| bin as f64).collect()),
         };
         Self { cuts, rows, settings: unconstrained(), direction: 0, limits: NO_LIMITS }
@@ -46,7 +46,8 @@ impl Case {
         let histogram: Vec<GradientSums> = (0..=highest).map(|bin| self.sums(|other| other == bin)).collect();
         let rules = SplitRules::new(&self.settings, SCALE);
         let [low, high] = self.limits.map(|limit| limit * SCALE.hessian / SCALE.gradient);
-        let feature_search = FeatureSearch { direction: self.direction, to_beat: 0.0, random };
+        let (direction, min_level_rows) = (self.direction, self.settings.min_level_rows);
+        let feature_search = FeatureSearch { direction, to_beat: 0.0, min_level_rows, random };
         let info = LeafSearch::new(rules, self.sums(|_| true), Bounds(low, high)).best(
             &self.cuts,
             &histogram,
@@ -62,7 +63,11 @@ impl Case {
         };
         let [left, right]: [Vec<_>; 2] = [true, false]
             .map(|side| self.rows.iter().filter(|(bin, _)| goes_left(*bin) == side).map(real).collect());
-        naive::gain([&left, &right], &self.settings, self.direction, self.limits)
+        // A split that only parts the missing values from the rest has no order to keep.
+        let is_ordered =
+            |side: bool| self.rows.iter().any(|&(bin, _)| bin != MISSING && goes_left(bin) == side);
+        let direction = if is_ordered(true) && is_ordered(false) { self.direction } else { 0 };
+        naive::gain([&left, &right], &self.settings, direction, self.limits)
     }
 
     /// Checks that the search finds the best of `candidates`, each of which has a bit for each bin on the
@@ -146,6 +151,15 @@ fn the_missing_values_can_be_parted_from_all_others() {
     let case = Case::new(Kind::Number, planted_rows([2, 3, 5, MISSING], |bin| bin == MISSING));
     let info = case.check(0, thresholds(0..BINS)).unwrap();
     assert_eq!((info.bins, info.missing_left), (LeftBins::UpTo(BINS - 1), false));
+}
+
+#[test]
+fn a_monotone_feature_parts_its_missing_values_whether_they_are_high_or_low() {
+    for (direction, is_missing_low, first) in (0..8).map(|case| ([-1, 1][case % 2], case & 2 > 0, case / 4)) {
+        let rows = planted_rows([first, 3, 5, MISSING], |bin| (bin == MISSING) == is_missing_low);
+        let info = Case { direction, ..Case::new(Kind::Number, rows) }.check(0, thresholds(0..BINS)).unwrap();
+        assert_eq!((info.bins, info.missing_left), (LeftBins::UpTo(BINS - 1), false));
+    }
 }
 
 #[test]

@@ -57,7 +57,8 @@ fn ranking() -> Problem {
 
 #[test]
 fn each_row_is_held_out_once_in_folds_of_equal_size() {
-    for (loss, rows, expected) in [(Loss::Squared, 203, 6), (Loss::Log(3), 203, 4), (Loss::Squared, 3001, 4)]
+    for (loss, rows, expected) in
+        [(Loss::Squared, 203, 4), (Loss::Log(3), 203, 4), (Loss::Squared, 10_001, 3)]
     {
         let folds = held_out_by_fold(&problem(loss, labels(rows, class_of)));
         assert_eq!(folds.len(), expected);
@@ -87,7 +88,7 @@ fn each_fold_has_its_share_of_every_class() {
 fn each_fold_has_its_share_of_every_range_of_a_number() {
     let target = |row: usize| row * 77 % 600;
     for held in held_out_by_fold(&problem(Loss::Squared, labels(600, target))) {
-        assert_eq!([0, 1, 2, 3, 4].map(|fifth| count(&held, |row| target(row) / 120 == fifth)), [20; 5]);
+        assert_eq!([0, 1, 2, 3, 4].map(|fifth| count(&held, |row| target(row) / 120 == fifth)), [30; 5]);
     }
 }
 

@@ -10,6 +10,12 @@ export const Curve = { identity: 0, logistic: 1, softmax: 2, exp: 3, signedSquar
  */
 export const TestKind = { atMost: 0, nonZeroAtMost: 1, oneOf: 2, truncatedOneOf: 3 };
 
+/**
+ * A test's first byte is its kind, plus this times its form. The form of a threshold is how many of its low
+ * bytes are 0 and left out. That of a set is 0 for a list, or 1 for a bitmap.
+ */
+export const TEST_FORM = 16;
+
 /** A split is stored as one number: the index of its test, shifted left by `TEST_SHIFT`, plus these bits. */
 export const SplitFlag = { rightIsLeaf: 1, leftIsLeaf: 2, missingLeft: 4 };
 export const TEST_SHIFT = 3;
@@ -39,7 +45,10 @@ export interface Leaf {
   cover: number;
 }
 
-/** Split 0 is the root. With no split, there is one leaf. */
+/**
+ * Split 0 is the root. With no split, there is one leaf. A stored tree of all outputs is read as one of these
+ * for each output. They have the same `splits`, each with an equal share of the gain.
+ */
 export interface PlainTree {
   /** The margin that it adds to. */
   output: number;

@@ -1,4 +1,4 @@
-// Writes a trees section, with the bytes that the engine's own writer gives for the same trees.
+// Writes a trees section in its plain forms, which keep an imported model's numbers exactly.
 // The engine then checks the result like any other section.
 
 import {

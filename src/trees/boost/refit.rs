@@ -1,0 +1,106 @@
+//! Makes the model that is returned from the trials that were chosen for it.
+
+use super::styles::BoostSettings;
+use super::trial::{PreparedFold, Trial, fit_starts, prepare, run_boosters};
+use crate::exec::Job;
+use crate::model::trees::{Ensemble, Tree};
+use crate::support::error::Result;
+use crate::trees::precision::{self, Precision};
+use crate::trees::problem::Problem;
+use crate::trees::validate::folds;
+use crate::trees::validate::stopping::Schedule;
+
+/// All rows bear more rounds than a fold's did, and so does a member of a mean.
+const MORE_ROUNDS: f64 = 1.25;
+
+/// Boosted models whose mean is to be returned.
+pub struct Members {
+    /// The models that members start from.
+    starts: Vec<Ensemble>,
+    /// Each has the index of its start, if it has one.
+    models: Vec<(Option<usize>, Ensemble)>,
+}
+
+fn scaled(tree: &Tree, share: f64, precision: Option<Precision>) -> Tree {
+    let mut tree = tree.clone();
+    tree.map_values(|value| value * share);
+    tree.splits.iter_mut().for_each(|split| split.gain *= share);
+    precision.into_iter().for_each(|precision| precision::round(&mut tree, precision));
+    tree
+}
+
+impl Members {
+    /// A trial's own models, one for each of `folds`.
+    pub fn of_folds(folds: &[PreparedFold], trial: &Trial) -> Self {
+        let mut members = Self { starts: Vec::new(), models: Vec::new() };
+        for (fold, result) in folds.iter().zip(&trial.results) {
+            let start = fold.start(&trial.settings);
+            members.models.push((start.map(|_| members.starts.len()), result.model.clone()));
+            members.starts.extend(start.cloned());
+        }
+        members
+    }
+
+    /// Boosts each of the `chosen` on all rows. With only one fold, its model is the one to return, and it also
+    /// stands in if the job is finished early.
+    pub async fn refitted(
+        job: &Job,
+        problem: &Problem,
+        folds: &[PreparedFold],
+        chosen: &[&Trial],
+    ) -> Result<Self> {
+        if folds.len() == 1 || job.finishing_early() {
+            return Ok(Self::of_folds(folds, chosen[0]));
+        }
+        let mut all_rows =
+            prepare(job, problem, vec![folds::as_asked(problem)?], &chosen[0].settings).await?;
+        chosen.iter().for_each(|trial| fit_starts(problem, &mut all_rows, &trial.settings));
+        let factor = if problem.given.rounds.is_some() { 1.0 } else { MORE_ROUNDS };
+        let rounds = |trial: &Trial| (trial.run.kept_round as f64 * factor) as usize;
+        let plans: Vec<_> =
+            chosen.iter().map(|trial| all_rows[0].plan(&trial.settings, rounds(trial))).collect();
+        let rounds = plans.iter().map(|plan| plan.most_rounds).max().unwrap_or(0);
+        let schedule = Schedule { rounds, patience: None, tolerance: 0.0, phase: "boosting" };
+        let (run, results) = run_boosters(job, problem, &plans, schedule).await?;
+        if run.finished_early {
+            return Ok(Self::of_folds(folds, chosen[0]));
+        }
+        let models =
+            plans.iter().zip(results).map(|(plan, result)| (plan.start.map(|_| 0), result.model)).collect();
+        Ok(Self { starts: all_rows.remove(0).additive.into_iter().collect(), models })
+    }
+
+    pub fn count(&self) -> usize {
+        self.models.len()
+    }
+
+    /// The rounds of the first member, which was boosted with `settings`.
+    pub fn rounds(&self, problem: &Problem, settings: &BoostSettings) -> usize {
+        self.models[0].1.trees.len() / settings.round_trees(problem)
+    }
+
+    /// The mean of the first `count` members, with at most `most_trees` boosted trees of each. A start that
+    /// several share is kept once. The trees of a warm start come first, unchanged.
+    pub fn mean(
+        &self,
+        problem: &Problem,
+        count: usize,
+        most_trees: usize,
+        precision: Option<Precision>,
+    ) -> Ensemble {
+        let (models, share) = (&self.models[..count], 1.0 / count as f64);
+        let base = |output: usize| models.iter().map(|(_, model)| share * model.base[output]).sum();
+        let outputs = 0..problem.objective.loss.outputs();
+        let mut mean =
+            problem.warm_start.clone().unwrap_or_else(|| problem.empty_ensemble(outputs.map(base).collect()));
+        for (index, start) in self.starts.iter().enumerate() {
+            let uses = models.iter().filter(|(own, _)| *own == Some(index)).count();
+            let trees = start.trees.iter().filter(|_| uses > 0);
+            mean.trees.extend(trees.map(|tree| scaled(tree, share * uses as f64, precision)));
+        }
+        for (_, model) in models {
+            mean.trees.extend(model.trees.iter().take(most_trees).map(|tree| scaled(tree, share, precision)));
+        }
+        mean
+    }
+}
