@@ -4,17 +4,31 @@ import { availableParallelism } from "node:os";
 import { MATCHED, parseSplit, readTable, referenceData } from "../data.js";
 import { bestOf, geometricMean } from "../measure.js";
 import { startPython } from "../python.js";
+import { cachedLoss } from "../trees/cached-loss.js";
 import { CATALOGUE } from "../trees/catalogue.js";
 import { fitInNode } from "../trees/coppice.js";
+import { everydayTables } from "../trees/everyday.js";
+import { modelCosts } from "../trees/model-costs.js";
 import { startNativeTrees } from "../trees/native.js";
 import { fromColumns } from "../trees/problem.js";
 
-/** @typedef {{ name: string, set: string, problem: import("../trees/problem.js").Problem }} Case */
-/** @typedef {Case & { fits: Record<string, { seconds: number, loss: number }> }} Result */
+/**
+ * @typedef {object} Case
+ * @property {string} name
+ * @property {string} set
+ * @property {import("../trees/problem.js").Problem} problem
+ * @property {Record<string, number>} [losses] the peers' test losses, where they are recorded with the table
+ */
+/**
+ * @typedef {Case & { losses: Record<string, number>, seconds: Record<string, number>,
+ *   costs: Awaited<ReturnType<typeof modelCosts>> }} Result
+ */
 
 const threads = Math.min(2, availableParallelism());
-const PEERS = ["LightGBM", "XGBoost", "CatBoost"];
-const LIBRARIES = ["coppice", ...PEERS];
+/** These are slow, so they are not timed, and their losses are cached. */
+const UNTIMED_PEERS = ["XGBoost", "CatBoost", "ChimeraBoost"];
+const COMPARED = ["coppice", ...UNTIMED_PEERS];
+const EVERYDAY = "everyday";
 // Of the other reference tables, penguins is perfectly separable, and CatBoost needs minutes for the rest.
 const REFERENCE = ["seattle", "higgs7k", "housing", "adult", "diamonds"];
 
@@ -34,43 +48,44 @@ async function* cases(smoke) {
   }
   if (!referenceData || smoke) return;
   for (const name of REFERENCE) yield { name, set: "development", problem: fromColumns(readTable(name)) };
+  for (const table of everydayTables()) yield { ...table, set: EVERYDAY };
 }
 
 /**
  * @param {Result} result
  * @param {string} library
  */
-const lossRatio = ({ fits }, library) => fits[library].loss / fits.LightGBM.loss;
+const lossRatio = ({ losses }, library) => losses[library.toLowerCase()] / losses.lightgbm;
+
+/** @param {number} ratio NaN for a peer that has no figure */
+const showRatio = (ratio) => (Number.isNaN(ratio) ? "" : ratio.toFixed(3));
 
 /** @param {Result[]} results */
 function summary(results) {
-  const sets = [...new Set(results.map(({ set }) => set)), "all"];
+  /** @param {string} wanted */
+  const inSet = (wanted) => results.filter(({ set }) => set === wanted);
+  const groups = {
+    development: inSet("development"),
+    "held-back": inSet("held-back"),
+    both: results.filter(({ set }) => set !== EVERYDAY),
+    [EVERYDAY]: inSet(EVERYDAY),
+  };
   return {
     title: "Default settings: test loss as a ratio to LightGBM's",
     method:
-      "Geometric means; lower is better. Our defaults were chosen on the development tables. " +
+      "Geometric means; lower is better. Our defaults were chosen on the development and everyday tables. " +
       "The held-back tables are only reported, so they are the fairer guide.",
-    columns: [
-      "Tables",
-      "Count",
-      "coppice",
-      "XGBoost",
-      "CatBoost",
-      "coppice's worst",
-      "Our time / CatBoost's",
-    ],
-    rows: sets.map((set) => {
-      const some = results.filter((result) => set === "all" || result.set === set);
-      return [
+    columns: ["Tables", "Count", ...COMPARED, "coppice's worst", "Our time / LightGBM's", "Our size (KB)"],
+    rows: Object.entries(groups)
+      .filter(([, some]) => some.length > 0)
+      .map(([set, some]) => [
         set,
         some.length,
-        ...["coppice", "XGBoost", "CatBoost"].map((library) =>
-          geometricMean(some.map((result) => lossRatio(result, library))).toFixed(3),
-        ),
-        Math.max(...some.map((result) => lossRatio(result, "coppice"))).toFixed(3),
-        geometricMean(some.map(({ fits }) => fits.coppice.seconds / fits.CatBoost.seconds)),
-      ];
-    }),
+        ...COMPARED.map((library) => showRatio(geometricMean(some.map((one) => lossRatio(one, library))))),
+        showRatio(Math.max(...some.map((result) => lossRatio(result, "coppice")))),
+        geometricMean(some.map(({ seconds }) => seconds.coppice / seconds.lightgbm)),
+        geometricMean(some.map(({ costs }) => costs.bytes / 1000)),
+      ]),
   };
 }
 
@@ -78,29 +93,62 @@ function summary(results) {
 const details = (results) => ({
   title: "Default settings: each table",
   method:
-    `One run on ${threads} threads, in Node. The loss is RMSE or log loss on rows kept out of training. ` +
-    "Each library's cell has its loss as a ratio to LightGBM's, and its seconds.",
-  columns: ["Table", "Set", "Training rows", "Task", "LightGBM's loss", ...LIBRARIES],
+    `One run on ${threads} threads, in Node. The loss is RMSE or log loss on rows kept out of training, and ` +
+    "each library's is a ratio to LightGBM's. On the everyday tables, the peers' losses are those recorded " +
+    "with the data, for which they were told which integer columns are ids. We are not told.",
+  columns: [
+    "Table",
+    "Set",
+    "Training rows",
+    "Task",
+    "LightGBM's loss",
+    ...COMPARED,
+    "Ours (s)",
+    "LightGBM (s)",
+  ],
   rows: results.map((result) => [
     result.name,
     result.set,
     result.problem.target.length,
     result.problem.classes ? `${result.problem.classes} classes` : "regression",
-    result.fits.LightGBM.loss,
-    ...LIBRARIES.map(
-      (one) => `${lossRatio(result, one).toFixed(3)} (${result.fits[one].seconds.toFixed(2)} s)`,
-    ),
+    result.losses.lightgbm,
+    ...COMPARED.map((library) => showRatio(lossRatio(result, library))),
+    result.seconds.coppice,
+    result.seconds.lightgbm,
+  ]),
+});
+
+/** @param {Result[]} results */
+const models = (results) => ({
+  title: "Default settings: each model",
+  method: "The saved size, and the time to load the model, to predict one row and to explain one.",
+  columns: ["Table", "Size (KB)", "Load (ms)", "One row (µs)", "Explain (µs)"],
+  rows: results.map(({ name, costs }) => [
+    name,
+    costs.bytes / 1000,
+    costs.loadSeconds * 1e3,
+    costs.rowSeconds * 1e6,
+    costs.explainSeconds * 1e6,
   ]),
 });
 
 /** @param {Result} result */
-async function costOfDefaults({ name, problem, fits }) {
+async function costOfDefaults({ name, problem, seconds, costs }) {
   const { matched } = await bestOf({ matched: () => fitInNode(problem, { ...MATCHED, threads }) });
+  const plain = await modelCosts(matched.model, problem);
   return {
     title: "What the defaults cost",
-    method: "Our default call against our own run of 100 rounds of 31 leaves.",
-    columns: ["Table", "Default (s)", "100 rounds (s)", "Ratio"],
-    rows: [[name, fits.coppice.seconds, matched.seconds, fits.coppice.seconds / matched.seconds]],
+    method: "Our default call and its model, as ratios to our own run of 100 rounds of 31 leaves.",
+    columns: ["Table", "Training", "Size", "One row", "Explain"],
+    rows: [
+      [
+        name,
+        seconds.coppice / matched.seconds,
+        costs.bytes / plain.bytes,
+        costs.rowSeconds / plain.rowSeconds,
+        costs.explainSeconds / plain.explainSeconds,
+      ],
+    ],
   };
 }
 
@@ -113,22 +161,39 @@ const SOURCES = {
   rows: CATALOGUE.map(({ name, from, target, credit }) => [name, from.join(": "), target, credit]),
 };
 
+/**
+ * @param {Case} table
+ * @param {ReturnType<typeof startNativeTrees>} native
+ * @param {string[]} untimedPeers
+ * @returns {Promise<Result>}
+ */
+async function compare(table, native, untimedPeers) {
+  const { problem } = table;
+  const held = await native.hold(problem);
+  const ours = await fitInNode(problem, { threads });
+  const lightgbm = await held.fit("lightgbm_default", { threads });
+  /** @type {Result["losses"]} */
+  const losses = { coppice: ours.loss, lightgbm: lightgbm.loss, ...table.losses };
+  for (const peer of table.losses ? [] : untimedPeers) {
+    losses[peer] = await cachedLoss(peer, problem, () => held.fit(`${peer}_default`, { threads }));
+  }
+  const seconds = { coppice: ours.seconds, lightgbm: lightgbm.seconds };
+  return { ...table, losses, seconds, costs: await modelCosts(ours.model, problem) };
+}
+
 /** @param {{ smoke: boolean }} mode */
 export default async function quality({ smoke }) {
-  const native = startNativeTrees();
+  // ChimeraBoost compiles its kernels on first use, which is too slow for a smoke run.
+  const skipped = smoke ? "chimeraboost" : undefined;
+  const peers = UNTIMED_PEERS.map((name) => name.toLowerCase()).filter((name) => name !== skipped);
+  const native = startNativeTrees(peers);
   /** @type {Result[]} */
   const results = [];
   try {
-    for await (const one of cases(smoke)) {
-      const held = await native.hold(one.problem);
-      /** @type {Result["fits"]} */
-      const fits = { coppice: await fitInNode(one.problem, { threads }) };
-      for (const peer of PEERS) fits[peer] = await held.fit(`${peer.toLowerCase()}_default`, { threads });
-      results.push({ ...one, fits });
-    }
+    for await (const table of cases(smoke)) results.push(await compare(table, native, peers));
   } finally {
     await native.close();
   }
   const costed = results.find(({ name }) => name === "adult") ?? results[results.length - 1];
-  return [summary(results), details(results), await costOfDefaults(costed), SOURCES];
+  return [summary(results), details(results), models(results), await costOfDefaults(costed), SOURCES];
 }
