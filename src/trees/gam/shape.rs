@@ -24,7 +24,7 @@ pub fn as_tree(output: usize, feature: usize, cuts: &Cuts, bins: &[Leaf]) -> Tre
             _ => segments.push((bin, leaf)),
         }
     }
-    let tree = Tree { output: output as u32, splits: Vec::new(), leaves: Vec::new() };
+    let tree = Tree { output: output as u32, ..Tree::default() };
     let mut builder = ShapeTreeBuilder { tree, feature: feature as u32, cuts };
     let present =
         if cuts.kind == Kind::Category { builder.rule(&segments) } else { Rule::AtMost(f64::INFINITY) };

@@ -24,6 +24,7 @@ import {
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { LEARNERS, type Learner, type TrainOptions } from "../options/learners.js";
 import { HELD_OUT_FRACTION_OPTIONS } from "../options/validation.js";
+import { reservedBytes, withLossParameter } from "./reserved-bytes.js";
 import { checkCodes, checkMonotone, warmStartParts } from "./warm-start.js";
 import { checkCountTarget, leakageWarnings, rareClassWarnings } from "./warnings.js";
 
@@ -89,9 +90,10 @@ async function learn(
     holdout: fraction === undefined ? undefined : { fraction, last: take === "last" },
     balanced: classWeight === "balanced",
     options: engineOptions(learner, options),
+    reservedBytes: reservedBytes(head.schema, options),
   });
   for (const warning of leakageWarnings(head.schema, trained.leakingFeatures)) job.warn(warning);
-  const { loss, quantile, tweediePower } = trained.options;
+  const { loss } = trained.options;
   const resolved = {
     ...head.options,
     ...trained.options,
@@ -105,11 +107,7 @@ async function learn(
     finishedEarly: trained.finishedEarly,
     ...(trained.bestIteration !== undefined && { bestIteration: trained.bestIteration }),
   });
-  const schema = {
-    ...head.schema,
-    ...(loss === "quantile" && { quantile }),
-    ...(loss === "tweedie" && { tweediePower }),
-  };
+  const schema = withLossParameter(head.schema, trained.options);
   return createTreeModel({ kind: learner, loss, schema, trees: trained.trees, report });
 }
 

@@ -73,7 +73,9 @@ export function checkMonotone(model: TreeModel, { columns }: Schema, signs: Int8
       const { name } = columns[columnOf[test.feature]];
       const first = test.feature - partOf[test.feature];
       // The later features of a date are its calendar parts, which repeat and so have no order.
-      if (signs[first] && (first !== test.feature || low[1] > high[0]))
+      // A split at infinity only parts the missing values from the rest, and they have no order either.
+      const isOutOfOrder = low[1] > high[0] && test.threshold < Number.POSITIVE_INFINITY;
+      if (signs[first] && (first !== test.feature || isOutOfOrder))
         refuseMisfit(`it was not trained with the same "monotone" for ${show(name)}`, name);
     }
   }
