@@ -2,12 +2,13 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { promisify } from "node:util";
+import { KINDS } from "../support/jobs/kinds.js";
 import { projectRoot } from "../support/server.js";
 
 const PREAMBLE = `
-  import { counts, living, sleep } from "./tests/support/jobs/saboteur.js";
-  import { configure, trainBoostedTrees } from "coppice";
-  import { makeTable } from "./tests/support/jobs/kinds.js";
+  import { counts, FAULTS, living, restartWith, sleep } from "./tests/support/jobs/saboteur.js";
+  import { capabilities, configure, prepareDataset, trainBoostedTrees } from "coppice";
+  import { digest, KINDS, makeTable } from "./tests/support/jobs/kinds.js";
   const train = (options, rows = 20000) =>
     trainBoostedTrees(makeTable(rows), { target: "y", rounds: 3, threads: 2, ...options });
 `;
@@ -60,6 +61,88 @@ test("an unshared memory that cannot grow is OUT_OF_MEMORY, and the next job wor
     console.log(await train({ threads: 1 }, 400000).catch((error) => error.code));
     console.log((await train({ threads: 1 }, 100)).treeCount);`;
   assert.equal(await printed(script, ["--wasm-max-mem-pages=100"]), "OUT_OF_MEMORY\n3");
+});
+
+test("a job whose threads trap after the memory grows runs again on one, and later jobs start there", async () => {
+  const script = `
+    const usual = await digest((await train({}, 200000)).save());
+    await restartWith(FAULTS.trapAfterGrowth(100));
+    console.log((await train({}, 100)).report.threads);
+    const again = await train({}, 200000);
+    console.log(again.report.threads, usual === (await digest(again.save())));
+    const { started } = counts;
+    console.log((await train()).report.threads, counts.started - started, capabilities().reason);`;
+  assert.match(await printed(script), /^2\n1 true\n1 0 .*trapped in shared memory/);
+});
+
+for (const kind of Object.keys(KINDS)) {
+  test(`${kind} gives the usual bytes after a trap in shared memory`, async () => {
+    const script = `
+      const run = await KINDS.${kind}();
+      const usual = await digest(await run({ threads: 1 }));
+      await restartWith(FAULTS.trapAfterGrowth(0));
+      console.log(usual === (await digest(await run({ threads: 2 }))), capabilities().reason);`;
+    assert.match(await printed(script), /^true .*trapped/);
+  });
+}
+
+test("after a trap in shared memory, a reading of batches ends before the next begins", async () => {
+  const script = `
+    await restartWith(FAULTS.trapAfterGrowth(0));
+    let [open, most] = [0, 0];
+    async function* batches() {
+      most = Math.max(most, ++open);
+      try {
+        for (let i = 0; i < 4; i++) yield await sleep(50).then(() => makeTable(20000));
+      } finally {
+        open--;
+      }
+    }
+    const { rows } = await prepareDataset(batches, { target: "y", threads: 2 });
+    console.log(rows, most, capabilities().threads);`;
+  assert.equal(await printed(script), "80000 1 1");
+});
+
+test("a job can be aborted while it runs again, and the next job works", async () => {
+  const script = `
+    await restartWith(FAULTS.trapAfterGrowth(0));
+    const controller = new AbortController();
+    const onProgress = () => counts.started > 3 && controller.abort("stop");
+    console.log(await train({ rounds: 50000, signal: controller.signal, onProgress }).catch(String));
+    console.log((await train()).treeCount);`;
+  assert.equal(await printed(script), "stop\n3");
+});
+
+/** A script that makes the machine seem to be Linux with 64 cores, and these files in its cgroup. */
+const onLargeHost = (files) => `
+  const [{ default: os }, { default: fs }] = [await import("node:os"), await import("node:fs")];
+  const { readFileSync } = fs;
+  Object.defineProperty(process, "platform", { value: "linux" });
+  os.availableParallelism = () => 64;
+  fs.readFileSync = (path, encoding) =>
+    String(path).startsWith("/sys/fs/cgroup/")
+      ? ${JSON.stringify(files)}[path.slice(15)] ?? readFileSync("no-such-file")
+      : readFileSync(path, encoding);
+  (await import("node:module")).syncBuiltinESMExports();`;
+
+test("by default a job keeps to its container's share of the cores, and to 16", async () => {
+  const period = { "cpu/cpu.cfs_period_us": "100000\n" };
+  for (const [files, threads] of [
+    [{ "cpu.max": "100000 100000\n" }, 1],
+    [{ "cpu/cpu.cfs_quota_us": "250000\n", ...period }, 3],
+    [{ "cpu.max": "max 100000\n" }, 16],
+    [{ "cpu/cpu.cfs_quota_us": "-1\n", ...period }, 16],
+  ]) {
+    assert.equal(await printed(`${onLargeHost(files)} console.log(capabilities().threads);`), `${threads}`);
+  }
+});
+
+test("by default a small job starts few workers, or takes those of a larger job", async () => {
+  const script = `${onLargeHost({})}
+    for (const rows of [1000, 30000, 1000]) {
+      console.log((await train({ threads: undefined }, rows)).report.threads, counts.started);
+    }`;
+  assert.equal(await printed(script), "4 5\n8 14\n8 14");
 });
 
 test("a missing binary is named, and is found once the folder is right", async () => {

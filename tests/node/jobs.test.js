@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { getEventListeners } from "node:events";
-import { availableParallelism } from "node:os";
 import { test } from "node:test";
 import { capabilities, prepareDataset, trainBoostedTrees, trainTopics } from "coppice";
 import { digestOfEveryKind, makeCorpus, makeTable } from "../support/jobs/kinds.js";
@@ -11,12 +10,24 @@ const train = (options, data = table) =>
   trainBoostedTrees(data, { target: "y", rounds: 5, rowFraction: 0.5, threads: 2, ...options });
 const inTraining = ({ total }) => total === 50_000;
 
-test("a job uses the cores by default, and more if asked", async () => {
-  assert.equal(capabilities().threads, availableParallelism());
+test("a job uses the threads that it asks for, and a small one at most four by default", async () => {
   assert.equal(capabilities().simd, true);
-  assert.equal((await train({ threads: undefined })).report.threads, availableParallelism());
+  assert.equal((await train({ threads: undefined })).report.threads, Math.min(capabilities().threads, 4));
+  const { size } = living;
   assert.equal((await train({ threads: 5 })).report.threads, 5);
-  assert.equal(living.size, 6);
+  assert.equal(living.size, size + 6);
+});
+
+test("switching between thread counts starts no worker again, and only the last four are kept", async () => {
+  await restartWith(FAULTS.none);
+  for (const threads of [1, 2, 3]) await train({ threads });
+  const { started } = counts;
+  for (const threads of [2, 1, 3, 1, 2]) assert.equal((await train({ threads })).report.threads, threads);
+  assert.equal(counts.started, started);
+  for (const threads of [4, 5]) await train({ threads });
+  await sleep(0);
+  // The three threads were used longest ago.
+  assert.equal(living.size, 1 + 3 + 5 + 6);
 });
 
 test("every kind of job gives the same bytes on 1, 2, 3 and 8 threads", async () => {
@@ -56,6 +67,7 @@ test("workers stay warm between jobs, also after an abort or a refusal", async (
 });
 
 test("a source of batches may itself run jobs", { timeout: 60_000 }, async () => {
+  await restartWith(FAULTS.none);
   async function* batches() {
     await train();
     yield table;
@@ -139,14 +151,23 @@ test("wrong run options are refused by name", async () => {
 
 test("a panic rejects with its cause, and the next job works", async () => {
   await restartWith(FAULTS.panic);
+  const { started } = counts;
   for (const threads of [1, 2]) {
     await assert.rejects(train({ threads }), {
       code: "WORKER_FAILED",
       message: /panicked at src\/.*\.rs:\d+.*index out of bounds/s,
     });
   }
+  assert.equal(counts.started, started + 1 + 3, "neither job ran twice");
   await restartWith(FAULTS.none);
   assert.equal((await train()).treeCount, 5);
+});
+
+test("an access out of bounds that one thread makes too is reported, and threads stay in use", async () => {
+  await restartWith(FAULTS.outOfBounds);
+  await assert.rejects(train(), { code: "WORKER_FAILED", message: /out of bounds/ });
+  await restartWith(FAULTS.none);
+  assert.equal((await train()).report.threads, 2);
 });
 
 test("the engine itself refuses an option or a loss that it does not know", async () => {

@@ -13,7 +13,7 @@ export const RUN_OPTIONS = {
   seed: option(either(integer(0, Number.MAX_SAFE_INTEGER), oneOf("random")), { default: 0 }),
   /**
    * At most this many. More than the cores is honoured. Without shared memory a job gets one.
-   * @default the cores
+   * @default the cores, up to 16
    */
   threads: option(integer(1, MAX_THREADS)),
   /** The job rejects at once with `signal.reason`, also while it waits in the queue. */

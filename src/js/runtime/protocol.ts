@@ -7,6 +7,8 @@ import type { Operation } from "./operations/all.js";
 export interface Failure {
   code: ErrorCode;
   message: string;
+  /** Whether the runtime refused an access to memory, where the engine itself found nothing wrong. */
+  outOfBounds?: boolean;
 }
 
 export type Command =

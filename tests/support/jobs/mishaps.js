@@ -27,6 +27,8 @@ async function withFault(fault, job) {
 
 /** Kills a worker once the job has reported progress. A short job may still finish first. */
 const killing = (index) => async (run, threads) => {
+  // Warm workers for other thread counts would be hit instead.
+  await restartWith(FAULTS.none);
   const outcome = await ending(run({ threads, onProgress: () => kill(index) }, ENDLESS));
   await restartWith(FAULTS.none);
   return outcome;

@@ -15,6 +15,26 @@ function trapInWasm(port, onlyInPool) {
   performance.now = () => (armed && new Error().stack.includes("wasm-function") ? trap() : now());
 }
 
+/**
+ * Runs in a worker. As in Safari 26.2, a pool thread reads out of bounds once the memory has grown by `pages`
+ * since it joined. With `always`, so does every worker from the start, as it would in a faulty engine.
+ */
+function trapOutOfBounds(port, { pages, always }) {
+  // A module with an empty memory, and a function that loads from it.
+  const load = "AGFzbQEAAAABBAFgAAADAgEABQMBAAAHBQEBZgAACgoBCABBACgCABoL";
+  const bytes = Uint8Array.from(atob(load), (character) => character.charCodeAt(0));
+  const trap = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.f;
+  let hasGrown = () => always;
+  port.addEventListener("message", ({ data }) => {
+    data.port?.addEventListener("message", ({ data: { memory } }) => {
+      const joined = memory.grow(0);
+      hasGrown = () => memory.grow(0) >= joined + pages;
+    });
+  });
+  const now = performance.now.bind(performance);
+  performance.now = () => (hasGrown() && new Error().stack.includes("wasm-function") ? trap() : now());
+}
+
 /** Runs in a worker. Shared memory cannot grow past `pages`, and either says so or does not. */
 function limitMemory(_port, { pages, refuse }) {
   WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
@@ -53,6 +73,8 @@ export const FAULTS = {
   none: "",
   trap: script(trapInWasm, false),
   trapInPool: script(trapInWasm, true),
+  trapAfterGrowth: (pages) => script(trapOutOfBounds, { pages }),
+  outOfBounds: script(trapOutOfBounds, { pages: 0, always: true }),
   panic: script(misnumberFeatures),
   hugeArray: script(overstateClasses),
   smuggled: (options) => script(smuggleOptions, options),

@@ -1,9 +1,8 @@
-import { MAX_THREADS } from "../../core/limits.js";
 import { hasSimd } from "../assets/wasm.js";
 import { cores, whyNoSharedMemory } from "./host.js";
 
 export interface Capabilities {
-  /** How many threads a job uses unless `threads` is given. */
+  /** How many threads a large job uses unless `threads` is given. */
   threads: number;
   /** Whether the runtime has WebAssembly SIMD, which everything here needs. */
   simd: boolean;
@@ -11,19 +10,34 @@ export interface Capabilities {
   reason?: string;
 }
 
-let refused: string | undefined;
-
-export function noteRefusedSharedMemory(): void {
-  refused = "The runtime refused to reserve shared memory.";
+/** The thread counts that suit a job: it takes warm workers within these, or else starts `least`. */
+export interface ThreadRange {
+  least: number;
+  most: number;
 }
 
-/** The threads that a job gets when it asks for `wanted`. */
-export const grantedThreads = (wanted = Math.min(cores(), MAX_THREADS)): number =>
-  (refused ?? whyNoSharedMemory()) ? 1 : wanted;
+/** Each worker costs time to start and memory to keep, which only enough data repays. */
+const defaultThreads = (cells = Number.POSITIVE_INFINITY): number =>
+  Math.min(cores(), cells < 1e5 ? 4 : cells < 1e6 ? 8 : 16);
+
+let sharedMemoryFault: string | undefined;
+
+/** Makes every later job run on one thread. */
+export function giveUpSharedMemory(reason: string): void {
+  sharedMemoryFault = reason;
+}
+
+const whyOneThread = (): string | undefined => sharedMemoryFault ?? whyNoSharedMemory();
+
+/** The threads for a job on `cells` values whose caller asked for `threads`. */
+export function grantedThreads(threads?: number, cells?: number): ThreadRange {
+  if (whyOneThread()) return { least: 1, most: 1 };
+  return { least: threads ?? defaultThreads(cells), most: threads ?? defaultThreads() };
+}
 
 /** What jobs can use in this runtime. */
 export function capabilities(): Capabilities {
-  const found = { threads: grantedThreads(), simd: hasSimd() };
+  const found = { threads: grantedThreads().most, simd: hasSimd() };
   if (found.threads > 1) return found;
-  return { ...found, reason: refused ?? whyNoSharedMemory() ?? "The runtime reports one core." };
+  return { ...found, reason: whyOneThread() ?? "The runtime reports one core." };
 }

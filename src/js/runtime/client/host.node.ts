@@ -4,8 +4,14 @@ import { clearTimeout, setTimeout } from "node:timers";
 import { type TransferListItem, Worker } from "node:worker_threads";
 import source from "#inline/worker.js";
 import type { Thread, ThreadEvents } from "../protocol.js";
+import { cpuQuota } from "./cpu-quota.js";
 
-export const cores = (): number => availableParallelism();
+let quota: number | undefined;
+
+export function cores(): number {
+  quota ??= cpuQuota();
+  return Math.min(availableParallelism(), quota);
+}
 
 export const whyNoSharedMemory = (): string | undefined =>
   typeof SharedArrayBuffer === "function" ? undefined : "This runtime has no SharedArrayBuffer.";

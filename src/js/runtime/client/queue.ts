@@ -1,14 +1,18 @@
-// Jobs run one at a time. The workers of the last one are kept for a while, so that the next starts sooner.
+// Jobs run one at a time. Their workers are kept for a while, so that the next job starts sooner.
 
+import type { ThreadRange } from "./capabilities.js";
 import { backgroundTimer } from "./host.js";
 import { WorkerPool } from "./worker-pool.js";
 
 const IDLE_MS = 10_000;
-/** Wasm memory never shrinks, so a large one is kept only for a job that follows at once. */
+/** Wasm memory never shrinks, so a large one is kept only for a job that follows at once and can use it. */
 const LARGE_MEMORY = { bytes: 256 * 2 ** 20, idleMs: 1000 };
+/** A pool cannot change its size, so one is kept for each of the last few thread counts. */
+const MAX_IDLE_POOLS = 4;
 
 let lastTurn: Promise<void> = Promise.resolve();
-let idle: { pool: WorkerPool; cancelStop(): void } | undefined;
+/** Each idle pool with what cancels its end, oldest first. */
+const idle = new Map<WorkerPool, () => void>();
 
 /** Waits for the earlier jobs. Resolves with the function that lets the next one go. */
 export function takeTurn(): Promise<() => void> {
@@ -20,23 +24,33 @@ export function takeTurn(): Promise<() => void> {
   return earlier.then(() => pass);
 }
 
-function takeIdlePool(): WorkerPool | undefined {
-  const pool = idle?.pool;
-  idle?.cancelStop();
-  idle = undefined;
+const isLarge = (pool: WorkerPool): boolean => pool.memoryBytes > LARGE_MEMORY.bytes;
+
+function take(pool: WorkerPool): WorkerPool {
+  idle.get(pool)?.();
+  idle.delete(pool);
   return pool;
 }
 
-export function borrowPool(threads: number): WorkerPool {
-  const pool = takeIdlePool();
-  if (pool && !pool.stopped && pool.threads === threads) return pool;
-  pool?.stop();
-  return new WorkerPool(threads);
+function stopIdle(isUnwanted: (pool: WorkerPool) => boolean): void {
+  for (const pool of idle.keys()) if (pool.stopped || isUnwanted(pool)) take(pool).stop();
+}
+
+export function borrowPool({ least, most }: ThreadRange): WorkerPool {
+  const warm = [...idle.keys()].findLast(
+    ({ stopped, threads }) => !stopped && threads >= least && threads <= most,
+  );
+  stopIdle((pool) => pool !== warm && isLarge(pool));
+  return warm ? take(warm) : new WorkerPool(least);
 }
 
 export function returnPool(pool: WorkerPool): void {
   if (pool.stopped) return;
-  takeIdlePool()?.stop();
-  const idleMs = pool.memoryBytes > LARGE_MEMORY.bytes ? LARGE_MEMORY.idleMs : IDLE_MS;
-  idle = { pool, cancelStop: backgroundTimer(idleMs, () => takeIdlePool()?.stop()) };
+  stopIdle(({ threads }) => threads === pool.threads);
+  stopIdle(() => idle.size >= MAX_IDLE_POOLS);
+  const idleMs = isLarge(pool) ? LARGE_MEMORY.idleMs : IDLE_MS;
+  idle.set(
+    pool,
+    backgroundTimer(idleMs, () => take(pool).stop()),
+  );
 }

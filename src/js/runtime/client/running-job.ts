@@ -14,7 +14,6 @@ const SLICE_SECONDS = 0.02;
 export class RunningJob implements Job {
   /** When the job last did anything, on the clock of `performance.now()`. */
   lastActive = performance.now();
-  private readonly started = performance.now();
   private readonly pacer = new Pacer(SLICE_SECONDS);
   private readonly phases = new Phases();
   private readonly warnings: Warning[] = [];
@@ -24,10 +23,11 @@ export class RunningJob implements Job {
   private randomSeed?: Promise<number>;
   private closed?: { error: unknown };
 
-  /** `fail` settles the job's promise. */
+  /** `started` is when the job's turn began. `fail` hears of whatever ends the job from outside its work. */
   constructor(
     private readonly pool: WorkerPool,
     private readonly options: RunOptions,
+    private readonly started: number,
     private readonly fail: Client["fail"],
   ) {
     pool.begin({ progress: (progress) => this.relay(progress), fail });

@@ -3,7 +3,7 @@ import { sharedModule, unsharedModule } from "../assets/train-modules.js";
 import type { EngineProgress } from "../job.js";
 import type { Operation, ReplyOf, RequestOf } from "../operations/all.js";
 import type { Command, Failure, Thread, WorkerMessage } from "../protocol.js";
-import { noteRefusedSharedMemory } from "./capabilities.js";
+import { giveUpSharedMemory } from "./capabilities.js";
 import { backgroundTimer, cores, spawn } from "./host.js";
 
 /** How long the workers may take to start. It is generous, since it includes the download. */
@@ -18,6 +18,12 @@ export interface Client {
 }
 
 type Unsent = { command: Command; transfer: Transferable[] };
+
+/**
+ * An access out of bounds in shared memory, with no panic. Safari 26.2 raises these in sound code, because its
+ * other threads keep the old size after one has grown the memory (WebKit bug 303387).
+ */
+export class SharedMemoryTrap extends CoppiceError {}
 
 const toError = ({ code, message }: Failure) => new CoppiceError(code, message);
 
@@ -123,7 +129,7 @@ export class WorkerPool {
   }
 
   private async startAgainUnshared(): Promise<void> {
-    noteRefusedSharedMemory();
+    giveUpSharedMemory("The runtime refused to reserve shared memory.");
     this.threads = 1;
     for (const worker of this.workers) {
       if (worker === this.coordinator) continue;
@@ -179,9 +185,12 @@ export class WorkerPool {
         if (!this.busy) this.onAllAnswered?.();
         break;
       }
-      case "fault":
-        this.stop(toError(message.failure));
+      case "fault": {
+        const { failure } = message;
+        const isTrap = failure.outOfBounds && this.threads > 1;
+        this.stop(isTrap ? new SharedMemoryTrap(failure.code, failure.message) : toError(failure));
         break;
+      }
     }
   }
 }

@@ -86,13 +86,15 @@ const outOfMemory = (detail: string): Failure => ({
 
 /** Says why a trap, or any other unforeseen error, happened on this thread. */
 export function explainFault(error: unknown): Failure {
-  let cause = String(error);
+  const cause = String(error);
+  let panic: string | undefined;
   if (error instanceof RangeError && /allocat|memory/i.test(cause)) return outOfMemory(cause);
   if (error instanceof WebAssembly.RuntimeError && running) {
     const refused = running.refusedAllocation();
     if (refused > 0) return outOfMemory(`it was refused ${Math.ceil(refused / 1e6)} MB more`);
-    cause = running.panicText() ?? cause;
-    if (cause.includes("capacity overflow")) return outOfMemory("it needed an array of over 2 GiB");
+    panic = running.panicText();
+    if (panic?.includes("capacity overflow")) return outOfMemory("it needed an array of over 2 GiB");
   }
-  return { code: "WORKER_FAILED", message: `A worker failed: ${cause}` };
+  const outOfBounds = panic === undefined && /out of bounds/i.test(cause);
+  return { code: "WORKER_FAILED", message: `A worker failed: ${panic ?? cause}`, outOfBounds };
 }
