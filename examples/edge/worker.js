@@ -4,8 +4,8 @@ import bytes from "./model.coppice";
 const REASONS = 3;
 const MAX_BODY_BYTES = 100_000;
 
-/** Loaded by the first request, and kept for as long as the isolate lives. */
-let model;
+// At the top level, loading is part of the Worker's start, and counts against no request's CPU limit.
+const model = await loadModel(bytes, { expect: "trees" });
 
 const refuse = (status, error, headers) => Response.json(error, { status, headers });
 
@@ -37,7 +37,6 @@ export default {
     if (request.method !== "POST") return refuse(405, { error: "POST one row as JSON." }, { Allow: "POST" });
     const body = await readBody(request);
     if (body === undefined) return refuse(413, { error: `The body is over ${MAX_BODY_BYTES} bytes.` });
-    model ??= await loadModel(bytes, { expect: "trees" });
     try {
       return Response.json(answer(JSON.parse(body)));
     } catch (error) {
