@@ -4,6 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { promisify } from "node:util";
+import { trainBoostedTrees } from "coppice";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { launchChromium, needsChromium } from "../support/chromium.js";
@@ -25,6 +26,18 @@ const STRICT_POLICY = {
 const modulePage = (path) => pageWith(`<script type="module" src="${path}"></script>`);
 const pageImportingFrom = (base) =>
   pageWith(`${importMap(base)}<script type="module" src="main.js"></script>`);
+
+/** Posts a model, and a table so long that reading it must pause, to the route that predicts its last row. */
+async function assertPredictsAt(url) {
+  const x = Array.from({ length: 300_000 }, (_, row) => row);
+  const model = await trainBoostedTrees({ x }, { target: x, rounds: 3 });
+  const body = new FormData();
+  body.set("model", new Blob([model.save()]));
+  body.set("table", new Blob([`x\n${x.join("\n")}`]));
+  const response = await fetch(url, { method: "POST", body });
+  assert.equal(response.status, 200);
+  assert.deepEqual(await response.json(), { rows: x.length, last: model.predict({ x: x.at(-1) }) });
+}
 
 describe("a page that uses the packed package", needsChromium, () => {
   let browser;
@@ -117,7 +130,7 @@ describe("a page that uses the packed package", needsChromium, () => {
   });
 
   for (const bundler of ["turbopack", "webpack"]) {
-    test(`trains in Next.js with ${bundler}, in the page and on the server`, async (t) => {
+    test(`trains in Next.js with ${bundler}, in the page and on the server, and predicts at the edge`, async (t) => {
       const folder = await createProject(`next-${bundler}`);
       cpSync(join(here, "projects/next"), folder, { recursive: true });
       const env = { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: "production" };
@@ -136,6 +149,7 @@ describe("a page that uses the packed package", needsChromium, () => {
       });
       await assertWorks((await visit(browser, url)).outcome);
       await assertWorks(await (await fetch(`${url}/api/train`)).json());
+      await assertPredictsAt(`${url}/api/predict`);
     });
   }
 });

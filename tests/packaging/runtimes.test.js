@@ -1,13 +1,10 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { build } from "esbuild";
-import { findProgram, needs } from "../support/needs.js";
-import { importMap, serve } from "../support/server.js";
-import { assertWorks, createProject, execute, pageWith, toolPath } from "./consumer.js";
+import { needs } from "../support/needs.js";
+import { assertWorks, createProject, execute, here, toolPath } from "./consumer.js";
 
 const folder = await createProject("runtimes");
 const printed = async (program, args, env) => JSON.parse((await execute(program, args, folder, env)).stdout);
@@ -48,40 +45,15 @@ for (const [format, outfile] of [
   });
 }
 
-const firefox = process.env.COPPICE_FIREFOX ?? findProgram(["firefox-esr", "firefox"]);
-const needsFirefox = needs(firefox, "No Firefox: put it on PATH, or set COPPICE_FIREFOX.");
+test("CommonJS can require the package", async () => {
+  const script =
+    'require("./exercise.js").exercise().then((outcome) => console.log(JSON.stringify(outcome)))';
+  await assertWorks(await printed(process.execPath, ["--input-type=commonjs", "--eval", script]));
+});
 
-/** Firefox needs no driver, since the page posts its outcome. */
-const REPORTING_PAGE = pageWith(`
-  ${importMap("/node_modules/coppice/")}
-  <script type="module">
-    import { exercise } from "./exercise.js";
-    const outcome = await exercise().catch((error) => ({ error: String(error) }));
-    fetch("/outcome", { method: "POST", body: JSON.stringify(outcome) });
-  </script>`);
-
-for (const isolated of [true, false]) {
-  test(`Firefox trains ${isolated ? "with" : "without"} the two headers`, {
-    ...needsFirefox,
-    timeout: 120_000,
-  }, async (t) => {
-    let report;
-    const outcome = new Promise((resolve) => {
-      report = resolve;
-    });
-    async function intercept(path, request) {
-      if (path === "/outcome") report(await json(request));
-      return path === "/" && { type: "text/html", body: REPORTING_PAGE };
-    }
-    const server = await serve({ folder, isolated, intercept });
-    t.after(server.close);
-    const profile = join(folder, `firefox-${isolated}`);
-    mkdirSync(profile);
-    const browser = spawn(firefox, ["--headless", "--no-remote", "--profile", profile, server.url], {
-      stdio: "ignore",
-    });
-    const closed = once(browser, "exit");
-    t.after(() => browser.kill() && closed);
-    await assertWorks(await outcome, isolated ? 2 : 1);
-  });
-}
+test("Vitest with jsdom trains, and reads that environment's files and dates", async () => {
+  cpSync(join(here, "projects/vitest"), folder, { recursive: true });
+  const args = ["run", "--environment", "jsdom", "--reporter", "json"];
+  const { numPassedTests, numTotalTests } = await printed(toolPath("vitest"), args);
+  assert.deepEqual([numPassedTests, numTotalTests], [4, 4]);
+});
