@@ -55,7 +55,7 @@ export function runJob<T>(options: JobOptions, work: (job: Job) => Promise<T>): 
         job.close(error);
       });
       const watch = setInterval(() => {
-        if (!pool.busy && performance.now() - job.lastActive > STALLED_MS) passTurn();
+        if ((trapped || !pool.busy) && performance.now() - job.lastActive > STALLED_MS) passTurn();
       }, STALLED_MS);
       cleanUps.push(onAbort(options.finishEarly, () => pool.finishEarly()));
       // The pool of an earlier attempt has stopped, and needs no release.
