@@ -4,10 +4,10 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { promisify } from "node:util";
-import { trainBoostedTrees } from "coppice";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { launchChromium, needsChromium } from "../support/chromium.js";
+import { assertPredictsAt } from "../support/edge-route.js";
 import { ISOLATION, importMap, serve } from "../support/server.js";
 import {
   assertWorks,
@@ -26,18 +26,6 @@ const STRICT_POLICY = {
 const modulePage = (path) => pageWith(`<script type="module" src="${path}"></script>`);
 const pageImportingFrom = (base) =>
   pageWith(`${importMap(base)}<script type="module" src="main.js"></script>`);
-
-/** Posts a model, and a table so long that reading it must pause, to the route that predicts its last row. */
-async function assertPredictsAt(url) {
-  const x = Array.from({ length: 300_000 }, (_, row) => row);
-  const model = await trainBoostedTrees({ x }, { target: x, rounds: 3 });
-  const body = new FormData();
-  body.set("model", new Blob([model.save()]));
-  body.set("table", new Blob([`x\n${x.join("\n")}`]));
-  const response = await fetch(url, { method: "POST", body });
-  assert.equal(response.status, 200);
-  assert.deepEqual(await response.json(), { rows: x.length, last: model.predict({ x: x.at(-1) }) });
-}
 
 describe("a page that uses the packed package", needsChromium, () => {
   let browser;

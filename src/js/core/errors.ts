@@ -1,3 +1,5 @@
+import { isDate } from "./realm.js";
+
 /** Later releases may add codes. */
 export type ErrorCode =
   | "INVALID_OPTION"
@@ -42,6 +44,6 @@ export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
   if (Array.isArray(value)) return "an array";
   if (typeof value === "function") return "a function";
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? "an invalid Date" : value.toISOString();
+  if (isDate(value)) return Number.isNaN(value.getTime()) ? "an invalid Date" : value.toISOString();
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }

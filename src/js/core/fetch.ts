@@ -4,7 +4,7 @@ export function checkStatus({ ok, status }: Partial<Response>): void {
 }
 
 export async function fetchBytes(url: URL): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url);
+  const response = await fetch(url.href);
   checkStatus(response);
   return new Uint8Array(await response.arrayBuffer());
 }

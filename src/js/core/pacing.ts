@@ -1,22 +1,11 @@
 // Long work on a thread that has other things to do: the page's, or a worker's that must hear a cancel.
 
+import { nextTurn } from "./turn/next-turn.js";
+
 /** What a long loop needs from its caller. A `Pacer` is one, and so is a running job. */
 export interface Yielder {
   /** Lets the event loop take a turn if the thread has been busy for a while. Rejects to stop the work. */
   yieldIfDue(): Promise<void>;
-}
-
-/** Lets the thread's event loop take a turn. A timer would be clamped, to a second in a background tab. */
-function nextTurn(): Promise<void> {
-  return new Promise((resolve) => {
-    if (typeof globalThis.setImmediate === "function") return void globalThis.setImmediate(resolve);
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(undefined);
-  });
 }
 
 /** Cuts work on one thread into slices, with a turn of the event loop between them. */

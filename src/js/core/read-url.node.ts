@@ -1,5 +1,6 @@
+import { openAsBlob } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { fetchBytes } from "./fetch.js";
 
 /** Takes a URL or a path. A scheme has two letters or more, where a Windows drive has one. */
@@ -7,4 +8,10 @@ export const resolveFolder = (folder: string): URL =>
   /^[a-z]{2,}:/i.test(folder) ? new URL(folder) : pathToFileURL(folder);
 
 export const readUrl = async (url: URL): Promise<Uint8Array<ArrayBuffer>> =>
-  url.protocol === "file:" ? new Uint8Array(await readFile(url)) : fetchBytes(url);
+  url.protocol === "file:" ? new Uint8Array(await readFile(fileURLToPath(url.href))) : fetchBytes(url);
+
+/** Node's `fetch` does not read files. */
+export const openUrl = (url: URL, signal?: AbortSignal): Promise<Response | Blob> =>
+  url.protocol === "file:"
+    ? (openAsBlob(fileURLToPath(url.href)) as Promise<Blob>)
+    : fetch(url.href, { signal });

@@ -2,7 +2,9 @@
 
 import { CoppiceError, show } from "./errors.js";
 import { checkStatus } from "./fetch.js";
-import { bytesInMemory, unreadable } from "./source.js";
+import { openUrl } from "./read-url.js";
+import { isUrl } from "./realm.js";
+import { bytesInMemory, isReadable, unreadable } from "./source.js";
 import type { Source } from "./types.js";
 
 type Chunk = Uint8Array | string;
@@ -42,22 +44,27 @@ async function* chunksOf(stream: ReadableStream<Chunk>, signal?: AbortSignal): A
   }
 }
 
-async function openUrl(url: URL, signal?: AbortSignal): Promise<Response | Blob> {
-  // Node's fetch does not read files, and an import of its file system would trouble bundlers.
-  const fs = url.protocol === "file:" && globalThis.process?.getBuiltinModule?.("fs");
-  return fs ? ((await fs.openAsBlob(url)) as Blob) : fetch(url, { signal });
-}
+const isStream = (value: unknown): value is ReadableStream<Chunk> =>
+  typeof (value as Partial<ReadableStream> | null)?.getReader === "function";
+
+const openWhole = (whole: Chunk): OpenSource => ({
+  size: whole.length,
+  repeatable: true,
+  chunks: () => [whole],
+});
 
 async function openBody(source: URL | Response | Blob, signal?: AbortSignal): Promise<OpenSource> {
   try {
-    const file = source instanceof URL ? await openUrl(source, signal) : source;
-    if (file instanceof Blob)
+    const file = isUrl(source) ? await openUrl(source, signal) : source;
+    if ("stream" in file)
       return { size: file.size, repeatable: true, chunks: () => chunksOf(file.stream(), signal) };
     checkStatus(file);
+    // jsdom's files and node-fetch's responses have no web stream.
+    if (!isStream(file.body)) return openWhole(new Uint8Array(await file.arrayBuffer()));
     const { headers, body } = file;
     // The length of a compressed response is not that of its content.
     const size = headers.has("content-encoding") ? 0 : Number(headers.get("content-length")) || 0;
-    return { size, repeatable: false, chunks: () => (body ? chunksOf(body, signal) : []) };
+    return { size, repeatable: false, chunks: () => chunksOf(body, signal) };
   } catch (cause) {
     signal?.throwIfAborted();
     throw unreadable(source, "INVALID_DATA", cause);
@@ -71,11 +78,9 @@ export async function openSource(
   signal?: AbortSignal,
 ): Promise<OpenSource> {
   const whole = typeof source === "string" ? source : bytesInMemory(source);
-  if (whole !== undefined) return { size: whole.length, repeatable: true, chunks: () => [whole] };
-  if (source instanceof URL || source instanceof Blob || source instanceof Response)
-    return openBody(source, signal);
-  if (source instanceof ReadableStream)
-    return { size: 0, repeatable: false, chunks: () => chunksOf(source, signal) };
+  if (whole !== undefined) return openWhole(whole);
+  if (isReadable(source, "INVALID_DATA")) return openBody(source, signal);
+  if (isStream(source)) return { size: 0, repeatable: false, chunks: () => chunksOf(source, signal) };
   const expected = "text, bytes, a File, a Response, a URL or a ReadableStream";
   throw new CoppiceError("INVALID_DATA", `${owner} takes ${expected}, not ${show(source)}.`);
 }

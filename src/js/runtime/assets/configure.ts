@@ -1,11 +1,12 @@
 import { CoppiceError, show } from "../../core/errors.js";
 import { checkOptions, type OptionsOf, option, rule } from "../../core/options.js";
 import { resolveFolder } from "../../core/read-url.js";
+import { isUrl } from "../../core/realm.js";
 
 export const CONFIGURE_OPTIONS = {
   /** A folder with a copy of the package's `dist/assets`, for builds that cannot find those files. */
   assetBase: option(
-    rule<string | URL>("a string or a URL", (value) => typeof value === "string" || value instanceof URL),
+    rule<string | URL>("a string or a URL", (value) => typeof value === "string" || isUrl(value)),
   ),
 };
 
