@@ -1,5 +1,7 @@
 """Real XGBoost and LightGBM, for the import and export tests."""
 
+import io
+
 import lightgbm
 import numpy as np
 import pandas
@@ -56,6 +58,13 @@ def load_lightgbm(text, columns, categories):
     return {"names": model.dump_model()["feature_names"], **outputs(model, frame(columns, categories))}
 
 
-ACTIONS = {action.__name__: action for action in (train_xgboost, train_lightgbm, load_lightgbm)}
+def score_csv(text, csv, names, categories, as_text):
+    """The manual's recipe for an exported model."""
+    booster = lightgbm.Booster(model_str=text)
+    table = pandas.read_csv(io.StringIO(csv), skipinitialspace=True, dtype=dict.fromkeys(as_text, str))
+    return {"prediction": booster.predict(table[names].astype(dict.fromkeys(categories, "category")), num_threads=1)}
+
+
+ACTIONS = {action.__name__: action for action in (train_xgboost, train_lightgbm, load_lightgbm, score_csv)}
 
 serve(lambda request: ACTIONS[request.pop("action")](**request))

@@ -4,10 +4,12 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { trainBoostedTrees, trainForest, trainGam } from "coppice";
+import { readCsv } from "coppice/csv";
 import { exportLightGbm, importModel } from "coppice/interop";
 import { startPython } from "../../bench/python.js";
 import { assertClose } from "../support/assert-close.js";
 import { assertMatchesLibrary } from "../support/foreign.js";
+import { seededRandom } from "../support/jobs/kinds.js";
 import { kilograms, PENGUIN_CATEGORIES, penguinRows, penguins, species } from "../support/penguins.js";
 import { needsReference } from "../support/reference.js";
 
@@ -27,6 +29,8 @@ const XGBOOST = [
     heavy,
   ]),
   ...["ndcg", "map", "pairwise"].map((name) => [{ objective: `rank:${name}` }, heavy, group]),
+  [{ objective: "binary:logistic", base_score: 1e-8, min_child_weight: 0 }, heavy],
+  [{ objective: "binary:logistic" }, heavy.map(() => 1)],
   [{ objective: "reg:quantileerror", quantile_alpha: 0.8 }, kilograms],
   [
     { objective: "binary:logistic", max_cat_to_onehot: 1 },
@@ -127,6 +131,42 @@ describe("XGBoost and LightGBM from PyPI", needsReference, () => {
       );
     });
   }
+
+  test("LightGBM scores the CSV that a model was trained on, as pandas reads it", async () => {
+    const levels = {
+      flag: ["True", "False"],
+      gaps: ["TRUE", "FALSE", ""],
+      store: ["10", "20", "30", "40", ""],
+      zip: ["01", "02", "03", "04", "05", "10", "11"],
+      size: ["1.0", "2.5", "4.0", "8.0"],
+      id: ["1152921504606846976", "1152921504606846977", "1152921504606846978"],
+      plan: [" free", " paid"],
+    };
+    const names = Object.keys(levels);
+    const random = seededRandom(1);
+    const lines = Array.from({ length: 600 }, () => {
+      const picks = names.map((name) => Math.floor(random() * levels[name].length));
+      return [...names.map((name, i) => levels[name][picks[i]]), picks.reduce((sum, pick) => sum + pick)];
+    });
+    const csv = [[...names, "y"], ...lines].join("\n");
+    const table = await readCsv(csv);
+    const types = Object.fromEntries(names.map((name) => [name, "category"]));
+    const model = await trainBoostedTrees(table, { target: "y", task: "regression", types, rounds: 40 });
+    assert.ok(model.importance().every(({ splits }) => splits > 0));
+    const text = await exportLightGbm(model);
+    const again = await importModel(text);
+    const categoriesOf = ({ features }) => features.map(({ categories }) => categories);
+    assert.deepEqual(categoriesOf(again), categoriesOf(model));
+    assertClose(again.predictBatch(table), model.predictBatch(table), 1e-12);
+    for (const [exported, asText] of [
+      [text, []],
+      [text, ["store", "zip", "size", "id"]],
+      [await exportLightGbm(again), []],
+    ]) {
+      const request = { action: "score_csv", text: exported, csv, names, categories: names, as_text: asText };
+      assertClose((await python.call(request)).prediction, model.predictBatch(table), 1e-12);
+    }
+  });
 
   test("names and levels stay text in an export", async () => {
     const names = ["größe (mm)", "a=b\nend of trees"];

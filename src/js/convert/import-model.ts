@@ -1,6 +1,7 @@
 import { CoppiceError, show } from "../core/errors.js";
 import { MAX_IMPORT_BYTES } from "../core/limits.js";
 import { checkOptions, isRecord, type OptionsOf, oneOf, option } from "../core/options.js";
+import { hasTag } from "../core/realm.js";
 import { describeWrongFile, opening } from "../core/sniff.js";
 import { readSource } from "../core/source.js";
 import type { Source } from "../core/types.js";
@@ -96,8 +97,7 @@ function readContent(content: string | Uint8Array, best: boolean): ForeignModel 
 
 /** Whether this is parsed JSON, as opposed to a source of bytes. */
 const isParsed = (source: object): boolean =>
-  Array.isArray(source) ||
-  (Object.prototype.toString.call(source) === "[object Object]" && !("arrayBuffer" in source));
+  Array.isArray(source) || (hasTag(source, "Object") && !("arrayBuffer" in source));
 
 /** Reads XGBoost's JSON (as text, bytes or parsed) or UBJSON, or LightGBM's text. */
 export async function importModel(
@@ -106,7 +106,7 @@ export async function importModel(
 ): Promise<TreeModel> {
   checkOptions("importModel", options, IMPORT_OPTIONS);
   const best = (options?.iterations ?? IMPORT_OPTIONS.iterations.default) === "best";
-  if (source instanceof Blob) checkLength(source.size);
+  if (hasTag(source, "Blob") || hasTag(source, "File")) checkLength((source as Blob).size);
   const { section, ...head } =
     typeof source !== "string" && isParsed(source)
       ? readDocument(source, best)

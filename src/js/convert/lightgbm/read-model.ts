@@ -5,8 +5,10 @@ import type { Label } from "../../core/types.js";
 import { Curve, type PlainTree } from "../../model/trees/section/layout.js";
 import type { SchemaColumn } from "../../schema/schema.js";
 import { checkModelSize, checkNames, type ForeignModel, taskParts } from "../common/foreign.js";
+import { parsePythonJson } from "../common/json.js";
 import { count, cutOff, malformed, unsupported } from "../common/refusals.js";
 import { OBJECTIVES } from "./format.js";
+import { withoutAliases } from "./labels.js";
 import { type Fields, readLightGbmTree } from "./read-tree.js";
 
 /** `blocks` are the header and then each tree. `tail` is the lines after the last tree. */
@@ -38,13 +40,30 @@ function readLabelLists(tail: string[], needed: boolean): Label[][] {
   if (text === undefined && needed && last !== "end of parameters") cutOff();
   let lists: unknown;
   try {
-    lists = JSON.parse(text ?? "null") ?? [];
+    lists = parsePythonJson(text ?? "null") ?? [];
   } catch {
     cutOff();
   }
   const isLabel = (label: unknown): boolean => typeof label !== "object";
-  if (Array.isArray(lists) && lists.every((list) => Array.isArray(list) && list.every(isLabel))) return lists;
+  if (Array.isArray(lists) && lists.every((list) => Array.isArray(list) && list.every(isLabel)))
+    return lists.map(withoutAliases);
   return malformed("its pandas_categorical is not lists of labels");
+}
+
+/**
+ * Whether the lists of labels belong to the categorical features, in order. They may not, since an ordered pandas
+ * category has a list but is a number, and an integer in `categorical_feature` has none.
+ */
+function ownLabels(categoryFeatures: number[], lists: Label[][], ranges: string[]): boolean {
+  const numberMaxima = new Set(ranges.map((range) => Number(range.match(/^\[\d+:(\d+)\]$/)?.[1])));
+  const fits = (feature: number, i: number): boolean => {
+    const codes = (ranges[feature] ?? "").split(":").map(Number).filter(Number.isFinite);
+    const largest = codes.reduce((most, code) => Math.max(most, code), -1);
+    const last = lists[i].length - 1;
+    // A feature may lack a rare last label, but then no number may run up to just that code.
+    return largest < 0 || largest === last || (largest < last && !numberMaxima.has(last));
+  };
+  return lists.length === categoryFeatures.length && categoryFeatures.every(fits);
 }
 
 function readColumns(
@@ -74,9 +93,7 @@ function readColumns(
 
   const categoryFeatures = [...columns.keys()].filter((feature) => columns[feature].type === "category");
   const lists = readLabelLists(tail, categoryFeatures.length > 0);
-  const holdsCodes = (feature: number, i: number): boolean =>
-    (ranges[feature] ?? "").split(":").every((code) => !(Number(code) >= lists[i].length));
-  if (lists.length === categoryFeatures.length && categoryFeatures.every(holdsCodes)) {
+  if (ownLabels(categoryFeatures, lists, ranges)) {
     for (const [i, feature] of categoryFeatures.entries()) columns[feature].categories = lists[i];
   } else if (lists.some((labels) => labels.some((label) => Number.isFinite(Number(label))))) {
     // Without their labels the columns take codes. A label that is text would then be refused when

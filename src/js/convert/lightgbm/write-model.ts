@@ -7,6 +7,7 @@ import { readSection } from "../../model/trees/section/read.js";
 import type { TreeModel } from "../../model/trees/types.js";
 import type { SchemaColumn } from "../../schema/schema.js";
 import { OBJECTIVES } from "./format.js";
+import { aliasesOf, writeLabels } from "./labels.js";
 import { cannotExport, writeTree } from "./write-tree.js";
 
 /** About how many characters a tree of one leaf takes. */
@@ -97,10 +98,11 @@ export async function exportLightGbm(model: TreeModel): Promise<string> {
   if (sigmoid !== 1 && curve !== Curve.logistic) cannotExport("this link");
   const objective = objectiveOf(parts, section, sigmoid);
 
+  const aliases = columns.map(({ categories }) => aliasesOf(categories).length);
   let length = 0;
   const blocks = trees.map((tree, index) => {
     // LightGBM has no base margin, so the first tree of each output carries it.
-    const block = `Tree=${index}\n${writeTree(tree, base[index] ?? 0, parts.schema)}\n`;
+    const block = `Tree=${index}\n${writeTree(tree, base[index] ?? 0, parts.schema, aliases)}\n`;
     length += block.length;
     checkLength(length);
     return block;
@@ -125,6 +127,6 @@ export async function exportLightGbm(model: TreeModel): Promise<string> {
     ...(quantile === undefined ? [] : [`[alpha: ${Number(quantile)}]`]),
     ...(tweediePower === undefined ? [] : [`[tweedie_variance_power: ${Number(tweediePower)}]`]),
     "\nend of parameters\n",
-    `pandas_categorical:${JSON.stringify(labels.every(Boolean) ? labels : null)}\n`,
+    `pandas_categorical:${labels.every((levels) => levels !== undefined) ? `[${labels.map(writeLabels)}]` : null}\n`,
   ].join("\n");
 }

@@ -25,6 +25,13 @@ function missingRight(split: Split, { columns }: Schema): Split {
   return { ...split, test: { ...test, codes }, missingLeft: false, left: right, right: left };
 }
 
+/** Sends each level's alias the same way as the level. The aliases follow the `count` levels, in their order. */
+function withAliases(split: Split, count: number): Split {
+  const codes = count > 0 && split.test.codes?.filter((code) => code < count);
+  if (!codes) return split;
+  return { ...split, test: { ...split.test, codes: codes.concat(codes.map((code) => code + count)) } };
+}
+
 function thresholdOf({ test: { feature, threshold } }: Split, { columns, imported }: Schema): number {
   if (threshold === 0 || Math.abs(threshold) >= ZERO_BAND) return threshold;
   const { name } = columns[feature];
@@ -40,9 +47,11 @@ function decisionOf({ test, missingLeft }: Split): number {
   return missing | (missingLeft ? Decision.missingLeft : 0);
 }
 
-/** `offset` is added to every leaf. */
-export function writeTree(tree: PlainTree, offset: number, schema: Schema): string {
-  const splits = tree.splits.map((split) => missingRight(split, schema));
+/** `offset` is added to every leaf. `aliases` has the number of each feature's aliases. */
+export function writeTree(tree: PlainTree, offset: number, schema: Schema, aliases: number[]): string {
+  const splits = tree.splits.map((split) =>
+    withAliases(missingRight(split, schema), aliases[split.test.feature]),
+  );
   const values = tree.leaves.map(({ value }) => value + offset);
   const cover = coverOf(tree);
 

@@ -2,7 +2,6 @@
 
 import { show } from "../../core/errors.js";
 import { isRecord } from "../../core/options.js";
-import type { Label } from "../../core/types.js";
 import { Curve, type PlainTree } from "../../model/trees/section/layout.js";
 import type { SchemaColumn } from "../../schema/schema.js";
 import {
@@ -13,6 +12,8 @@ import {
   taskParts,
 } from "../common/foreign.js";
 import { count, malformed, unsupported } from "../common/refusals.js";
+import { interceptMargins, LOG_OF_ZERO } from "./intercept.js";
+import { readLabels } from "./labels.js";
 import { field, numbers, readXgboostTree } from "./read-tree.js";
 
 type Json = Record<string, unknown>;
@@ -26,6 +27,7 @@ const OBJECTIVES = new Map<unknown, Objective>([
   ["reg:linear", regression(Curve.identity, "squared")],
   ["reg:absoluteerror", regression(Curve.identity, "absolute")],
   ["reg:quantileerror", regression(Curve.identity, "quantile")],
+  ["reg:expectileerror", regression(Curve.identity)],
   ["reg:squaredlogerror", regression(Curve.identity)],
   ["reg:pseudohubererror", regression(Curve.identity)],
   ["reg:logistic", regression(Curve.logistic)],
@@ -51,32 +53,23 @@ const parseList = (text: unknown): number[] =>
     .split(",")
     .map((item) => Number(item || Number.NaN));
 
-/** The file holds the intercept as a prediction. XGBoost turns it into a margin in float32. */
-function baseMargins(text: unknown, curve: number, outputs: number): number[] {
-  const { fround, log } = Math;
-  const margins = parseList(text).map((score) => {
-    if (curve === Curve.logistic) return fround(-log(fround(fround(1 / fround(score)) - 1)));
-    return fround(curve === Curve.exp ? log(fround(score)) : score);
-  });
-  if (!margins.every(Number.isFinite) || (margins.length > 1 && margins.length !== outputs)) {
-    malformed(`its base_score is ${show(text)}`);
-  }
-  return margins.length === outputs ? margins : new Array(outputs).fill(margins[0]);
+function isFromVersion({ version }: Json, wantedMajor: number, wantedMinor: number): boolean {
+  const [major, minor] = Array.isArray(version) ? version.map(Number) : [];
+  return major > wantedMajor || (major === wantedMajor && minor >= wantedMinor);
 }
 
-/** A category's labels are stored as integers, or as UTF-8 bytes with the offset at which each starts. */
-function readLabels(encoding: unknown, countsBytes: boolean): Label[] | undefined {
-  if (!isRecord(encoding)) return undefined;
-  const values = numbers(encoding, "values");
-  if (encoding.offsets === undefined)
-    return values.every(Number.isInteger) ? values : malformed("a label is wrong");
-  const offsets = numbers(encoding, "offsets");
-  if (offsets.length < 2) return undefined;
-  if (!offsets.every((offset, i) => offset >= (offsets[i - 1] ?? 0))) malformed("a label is wrong");
-  const bytes = Uint8Array.from(values);
-  if (!countsBytes && bytes.some((byte) => byte > 127)) return undefined;
-  const decoder = new TextDecoder();
-  return offsets.slice(1).map((end, i) => decoder.decode(bytes.subarray(offsets[i], end)));
+function baseMargins(document: Json, text: unknown, curve: number, outputs: number): number[] {
+  const listed = parseList(text);
+  const scores = listed.length === 1 ? new Array(outputs).fill(listed[0]) : listed;
+  const margins = interceptMargins(scores, curve, isFromVersion(document, 3, 2));
+  const isSound = margins.length === outputs && margins.every(Number.isFinite);
+  return isSound ? margins : malformed(`its base_score is ${show(text)}`);
+}
+
+/** XGBoost keeps several quantiles or expectiles from crossing. */
+function curveOf(document: Json, name: unknown, { curve }: Objective, outputs: number): number {
+  if (outputs > 1 && name === "reg:expectileerror") return Curve.softplusGaps;
+  return outputs > 1 && name === "reg:quantileerror" && isFromVersion(document, 3, 4) ? Curve.sorted : curve;
 }
 
 function readColumns(document: Json, model: Json, features: number, trees: PlainTree[]): SchemaColumn[] {
@@ -85,8 +78,7 @@ function readColumns(document: Json, model: Json, features: number, trees: Plain
   const [names, types] = [listOf(learner.feature_names), listOf(learner.feature_types)];
   if (names.length > 0) checkNames(names, features);
   // Older versions measure pandas' labels in characters, and so save any outside ASCII cut in the wrong places.
-  const [major, minor] = listOf(document.version).map(Number);
-  const countsBytes = major > 3 || (major === 3 && minor >= 4);
+  const countsBytes = isFromVersion(document, 3, 4);
   const encodings = listOf(isRecord(model.cats) && model.cats.enc);
   const splitBySet = new Set(
     trees.flatMap(({ splits }) => splits.map(({ test }) => test.codes && test.feature)),
@@ -152,17 +144,20 @@ export function readXgboost(document: Json, best: boolean): ForeignModel {
   const outputs = Math.max(1, count(parameters.num_class ?? 0, "num_class"), targets);
   checkModelSize(features, outputs);
 
-  const { curve } = objective;
+  const curve = curveOf(document, settings.name, objective, outputs);
+  const base = baseMargins(document, parameters.base_score, curve, outputs);
   // Several targets are several predictions, even where each is a probability.
   const several = outputs > 1 && curve !== Curve.softmax;
   const task = several ? "regression" : objective.task;
-  const loss = several || (curve === Curve.softmax && outputs < 3) ? undefined : objective.loss;
+  // No added tree could move a prediction of exactly 0.
+  const isStuck = curve === Curve.exp && base[0] === LOG_OF_ZERO;
+  const loss = several || isStuck || (curve === Curve.softmax && outputs < 3) ? undefined : objective.loss;
   const { trees, isForest } = readTrees(learner, model, outputs, best);
   const columns = readColumns(document, model, features, trees);
   return {
     kind: isForest ? "forest" : "boosted",
     loss,
     schema: { columns, ...taskParts(task, outputs), ...lossParameters(settings, loss), imported: "xgboost" },
-    section: { features, curve, factor: 1, base: baseMargins(parameters.base_score, curve, outputs), trees },
+    section: { features, curve, factor: 1, base, trees },
   };
 }

@@ -3,6 +3,7 @@
 import { isRecord } from "../../core/options.js";
 import { type PlainTree, type Split, TestKind } from "../../model/trees/section/layout.js";
 import { below } from "../common/foreign.js";
+import { isLargeInteger } from "../common/json.js";
 import { count, malformed, unsupported } from "../common/refusals.js";
 
 /** XGBoost takes a category code of this size or more as invalid. */
@@ -21,7 +22,7 @@ export function numbers(parent: Record<string, unknown>, name: string, length?: 
   if (!Array.isArray(list)) malformed(`it has no ${name}`);
   if (length !== undefined && list.length !== length) malformed(`its ${name} has the wrong length`);
   return Array.from(list, (item) =>
-    typeof item === "number" || typeof item === "boolean" ? +item : Number.NaN,
+    typeof item === "number" || typeof item === "boolean" || isLargeInteger(item) ? +item : Number.NaN,
   );
 }
 

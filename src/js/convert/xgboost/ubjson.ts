@@ -3,16 +3,17 @@
 
 import { CoppiceError } from "../../core/errors.js";
 import { MAX_IMPORT_DEPTH } from "../../core/limits.js";
+import { exactInteger } from "../common/json.js";
 import { cutOff, malformed } from "../common/refusals.js";
 
-type NumberType = [bytes: number, read: (view: DataView, at: number) => number];
+type NumberType = [bytes: number, read: (view: DataView, at: number) => number | string];
 
 const NUMBERS = new Map<string, NumberType>([
   ["i", [1, (view, at) => view.getInt8(at)]],
   ["U", [1, (view, at) => view.getUint8(at)]],
   ["I", [2, (view, at) => view.getInt16(at)]],
   ["l", [4, (view, at) => view.getInt32(at)]],
-  ["L", [8, (view, at) => view.getInt32(at) * 2 ** 32 + view.getUint32(at + 4)]],
+  ["L", [8, (view, at) => exactInteger(view.getBigInt64(at))]],
   ["d", [4, (view, at) => view.getFloat32(at)]],
   ["D", [8, (view, at) => view.getFloat64(at)]],
 ]);
@@ -36,10 +37,10 @@ export function parseUbjson(bytes: Uint8Array): unknown {
   }
   const numberType = (type: string): NumberType =>
     NUMBERS.get(type) ?? malformed(`its UBJSON has an unknown marker at byte ${at - 1}`);
-  const number = ([size, read]: NumberType): number => read(view, take(size));
+  const number = ([size, read]: NumberType) => read(view, take(size));
 
   function length(): number {
-    const items = number(numberType(marker()));
+    const items = Number(number(numberType(marker())));
     if (!Number.isInteger(items) || items < 0) malformed(`its UBJSON has a length of ${items}`);
     return items > bytes.length - at ? cutOff() : items;
   }
