@@ -1,5 +1,6 @@
 import type { Block } from "../core/block.js";
 import { CoppiceError, show } from "../core/errors.js";
+import { hasTag } from "../core/realm.js";
 import type { Csr, Dense } from "../core/types.js";
 import { gather, rowAt, rowNumber, type Span } from "./span.js";
 
@@ -11,7 +12,7 @@ export const isList = (value: unknown): value is ArrayLike<unknown> =>
 
 /** The narrower float array that can hold every value of `source` exactly. */
 export const floatsFor = (source: ArrayLike<unknown>, length: number): Floats =>
-  source instanceof Float32Array || (source as Uint8Array).BYTES_PER_ELEMENT < 4
+  hasTag(source, "Float32Array") || (source as Uint8Array).BYTES_PER_ELEMENT < 4
     ? new Float32Array(length)
     : new Float64Array(length);
 

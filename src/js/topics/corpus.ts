@@ -23,6 +23,13 @@ export const isMatrix = (corpus: Corpus): corpus is Matrix =>
 
 export const documentCount = (corpus: Corpus): number => (isMatrix(corpus) ? corpus.shape[0] : corpus.length);
 
+/** About how many characters, tokens or counts a corpus holds, judged from its first documents. */
+export function corpusSize(corpus: Corpus): number {
+  if (isMatrix(corpus)) return corpus.values.length;
+  const first = Array.from({ length: Math.min(corpus.length, 1000) }, (_, row) => corpus[row]?.length ?? 0);
+  return (first.reduce((sum, length) => sum + length, 0) * corpus.length) / Math.max(first.length, 1);
+}
+
 /** A table's column may be given too: each document is checked as it is read. */
 export function checkCorpus(given: Corpus | Column): asserts given is Corpus {
   const corpus = given as Corpus;

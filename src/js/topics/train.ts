@@ -8,7 +8,7 @@ import type { TopicModel } from "../model/topics/types.js";
 import { runJob } from "../runtime/client/run.js";
 import type { Job } from "../runtime/job.js";
 import type { ReplyOf } from "../runtime/operations/all.js";
-import { type Corpus, checkCorpus, isMatrix } from "./corpus.js";
+import { type Corpus, checkCorpus, corpusSize, isMatrix } from "./corpus.js";
 import { labelTopics } from "./labels.js";
 import { checkTopicOptions, engineOptions, givenNames, type TopicOptions } from "./options.js";
 import { prepareCorpus } from "./prepare.js";
@@ -74,7 +74,7 @@ export async function trainTopics(given: Corpus | Column, options: TopicOptions 
   }
   const warmStart = topicModelParts(options.continueFrom);
 
-  return runJob(options, async (job) => {
+  return runJob({ ...options, cells: corpusSize(corpus) }, async (job) => {
     const [prepared, seed] = await Promise.all([
       job.timed("reading", () => prepareCorpus(job, corpus, { text, maxDocumentTokens, warmStart })),
       job.seed(),

@@ -22,12 +22,38 @@ pub enum Curve {
     SignedSquare = 4,
     Softplus = 5,
     Step = 6,
+    /// A row's margins in ascending order, as XGBoost gives several quantiles.
+    Sorted = 7,
+    /// The first margin, and then a positive gap from each prediction to the next, as for XGBoost's expectiles.
+    SoftplusGaps = 8,
+}
+
+/// The least gap between two of XGBoost's expectiles.
+const LEAST_GAP: f64 = 1e-6;
+
+/// An insertion sort, since quantiles are few and seldom cross.
+fn sort(values: &mut [f64]) {
+    for end in 1..values.len() {
+        let mut at = end;
+        while at > 0 && values[at] < values[at - 1] {
+            values.swap(at, at - 1);
+            at -= 1;
+        }
+    }
+}
+
+fn add_up_gaps(values: &mut [f64]) {
+    for at in 1..values.len() {
+        let margin = values[at];
+        values[at] = values[at - 1] + LEAST_GAP + margin.max(0.0) + ln_1p(exp(-margin.abs()));
+    }
 }
 
 impl Link {
     pub(super) fn from_parts(curve: u8, factor: f64) -> Option<Self> {
         use Curve::*;
-        let curve = *[Identity, Logistic, Softmax, Exp, SignedSquare, Softplus, Step].get(curve as usize)?;
+        let curves = [Identity, Logistic, Softmax, Exp, SignedSquare, Softplus, Step, Sorted, SoftplusGaps];
+        let curve = *curves.get(curve as usize)?;
         Some(match (curve, factor == 1.0) {
             (Identity, true) => Link::Identity,
             (Logistic, true) => Link::Logistic,
@@ -53,7 +79,7 @@ impl Link {
         for margin in margins.iter_mut() {
             let x = *margin * factor;
             *margin = match curve {
-                Curve::Identity | Curve::Softmax => x,
+                Curve::Identity | Curve::Softmax | Curve::Sorted | Curve::SoftplusGaps => x,
                 Curve::Logistic => sigmoid(x),
                 Curve::Exp => exp(x),
                 Curve::SignedSquare => x * x.abs(),
@@ -61,8 +87,11 @@ impl Link {
                 Curve::Step => f64::from(x > 0.0),
             };
         }
-        if curve == Curve::Softmax {
-            softmax(margins);
+        match curve {
+            Curve::Softmax => softmax(margins),
+            Curve::Sorted => sort(margins),
+            Curve::SoftplusGaps => add_up_gaps(margins),
+            _ => {}
         }
     }
 }

@@ -1,3 +1,4 @@
+import { isDate } from "../../core/realm.js";
 import type { Cell } from "../../core/types.js";
 import { NATIVE, type Plain, parsePlain, plainText } from "./plain.js";
 import { type HeapBudget, TextPool } from "./text-pool.js";
@@ -11,7 +12,7 @@ const plain: Plain = { digits: 0, shape: 0 };
 
 /** A typed cell as text that has one reading. A `Date` at midnight in UTC is a calendar day. */
 function textOf(cell: Exclude<Cell, number | string>): string {
-  if (!(cell instanceof Date)) return String(cell ?? "");
+  if (!isDate(cell)) return String(cell ?? "");
   return Number.isNaN(cell.getTime()) ? "" : cell.toISOString().replace("T00:00:00.000Z", "");
 }
 

@@ -1,5 +1,6 @@
 import { show } from "../../core/errors.js";
 import type { Yielder } from "../../core/pacing.js";
+import { isDate } from "../../core/realm.js";
 import type { Spelling } from "../../core/spelling.js";
 import type { Cell, ColumnType, Warning } from "../../core/types.js";
 import type { ColumnView, FrameColumn } from "../../frame/column.js";
@@ -150,8 +151,7 @@ export class ColumnSurvey {
     for (let at = 0; at < span.count; at++) {
       const cell = cells[at];
       if (cell === undefined || cell === null) continue;
-      if (typeof cell === "object" && !(cell instanceof Date))
-        readLevel(cell, this.name, rowNumber(span, at));
+      if (typeof cell === "object" && !isDate(cell)) readLevel(cell, this.name, rowNumber(span, at));
       evidence.add(cell, 1, rowNumber(span, at));
     }
   }

@@ -1,6 +1,7 @@
 // What the readers of numbers, dates and levels share.
 
 import { CoppiceError, show } from "../../core/errors.js";
+import { isDate } from "../../core/realm.js";
 import type { Spelling } from "../../core/spelling.js";
 import { tidy } from "../../frame/tidy.js";
 
@@ -27,7 +28,7 @@ export const meansNoLevel = (text: string, { missing }: Spelling = {}): boolean 
 
 /** `null`, `undefined`, `NaN`, `""` and an invalid `Date`. */
 export function isMissing(cell: unknown): boolean {
-  if (cell instanceof Date) return Number.isNaN(cell.getTime());
+  if (isDate(cell)) return Number.isNaN(cell.getTime());
   return cell === null || cell === undefined || cell === "" || Number.isNaN(cell);
 }
 
@@ -50,7 +51,7 @@ export function asNumber(cell: unknown): number | undefined {
 export function asLevel(cell: unknown): string | undefined {
   if (typeof cell === "string") return cell;
   if (isMissing(cell)) return "";
-  if (cell instanceof Date) return cell.toISOString();
+  if (isDate(cell)) return cell.toISOString();
   return typeof cell === "object" || typeof cell === "function" ? undefined : String(cell);
 }
 

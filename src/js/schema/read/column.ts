@@ -69,11 +69,13 @@ function frameReader(column: SchemaColumn, from: FrameColumn, rules: Rules): Fra
   }
   const readCell = (row: number): number | undefined => {
     const written = from.written(row);
+    // A file cannot tell an empty label from a missing one, and pandas reads both as missing.
+    if (rules.imported && !rules.cellRules && written === "") return Number.NaN;
     const code = read(rules.cellRules ? from.cell(row) : written) as number;
     if (code < categories.length) return code;
     // Under format 1, a file gave as strings some columns that a frame reads as numbers, dates or times.
     if (rules.cellRules) return from.type === "category" || from.isPlain ? code : read(written);
-    return rules.imported ? read(tidy(String(written))) : code;
+    return rules.imported ? read(tidy(String(written)) || null) : code;
   };
   return { read: readCell };
 }

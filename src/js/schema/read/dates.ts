@@ -1,5 +1,6 @@
 // Dates and times of day. `Date.parse` is not used, since it differs between engines and time zones.
 
+import { isDate } from "../../core/realm.js";
 import type { Spelling } from "../../core/spelling.js";
 import { asNumber, type CellReader, textReader } from "./cells.js";
 
@@ -134,7 +135,7 @@ function numberedDay(value: number, { serial }: Spelling): number | undefined {
 /** Gives milliseconds since 1970. With `onlyMilliseconds`, a number is never taken for a day. */
 export function dateReader(spelling: Spelling, onlyMilliseconds?: boolean): CellReader {
   const readTyped = (cell: unknown): number | undefined => {
-    if (cell instanceof Date) return (spelling.days && localDay(cell)) ?? cell.getTime();
+    if (isDate(cell)) return (spelling.days && localDay(cell)) ?? cell.getTime();
     const value = typeof cell === "boolean" ? undefined : asNumber(cell);
     if (value === undefined || Math.abs(value) > MAX_TIME) return undefined;
     if (onlyMilliseconds) return value;
@@ -154,7 +155,7 @@ export function dateReader(spelling: Spelling, onlyMilliseconds?: boolean): Cell
 /** Gives a time of day as seconds since midnight. That of a `Date` is in UTC. */
 export function timeReader(spelling: Spelling): CellReader {
   const readTyped = (cell: unknown): number | undefined =>
-    cell instanceof Date ? (((cell.getTime() % DAY) + DAY) % DAY) / 1000 : asNumber(cell);
+    isDate(cell) ? (((cell.getTime() % DAY) + DAY) % DAY) / 1000 : asNumber(cell);
   return textReader(spelling, readTyped, (text) => {
     const parts = splitDate(text);
     return parts && !parts.date ? parts.clock / 1000 : undefined;

@@ -36,6 +36,8 @@ export function levelReader(
   const codes: Record<string, number | undefined> = Object.create(null);
   for (const [code, level] of levels.entries()) codes[String(level)] = code;
   for (const word of ["", ...(spelling.missing ?? [])]) codes[word] = Number.NaN;
+  // Another library's label may be the empty string, which then differs from a missing cell.
+  const emptyCode = imported && !cellRules ? levels.indexOf("") : -1;
   const fold = (level: Label): string =>
     (cellRules ? String(level).trim() : tidy(String(level))).toLowerCase();
   const byLetters = uniqueBy(levels, fold);
@@ -61,6 +63,7 @@ export function levelReader(
   }
 
   return (cell) => {
+    if (emptyCode >= 0 && cell === "") return emptyCode;
     const level = typeof cell === "string" ? cell : asLevel(cell);
     return level === undefined ? level : (codes[level] ?? nearCode(cell, level) ?? levels.length);
   };

@@ -1,4 +1,5 @@
 import { CoppiceError, show } from "../../core/errors.js";
+import { isDate } from "../../core/realm.js";
 import type { Cell, Row } from "../../core/types.js";
 import { LINK, type Linked, type Origin, originOf } from "../../frame/column.js";
 import { featureCount, type Schema, unseenIsMissing } from "../schema.js";
@@ -48,7 +49,7 @@ export function createRowReader(schema: Schema, features: number): RowReader {
   }
 
   function checkLength(row: ArrayLike<Cell>, allowAbsent?: boolean): void {
-    const isTable = typeof row[0] === "object" && row[0] !== null && !(row[0] instanceof Date);
+    const isTable = typeof row[0] === "object" && row[0] !== null && !isDate(row[0]);
     if (
       !isTable &&
       (row.length === names.length || row.length === width || (allowAbsent && row.length < names.length))

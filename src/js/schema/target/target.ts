@@ -1,5 +1,6 @@
 import { CoppiceError, show } from "../../core/errors.js";
 import { MAX_CLASSES, MAX_RELEVANCE } from "../../core/limits.js";
+import { isDate } from "../../core/realm.js";
 import type { Cell, Label, Task, Warning } from "../../core/types.js";
 import { Growing } from "../../frame/growing.js";
 import { rowNumber, type Span } from "../../frame/span.js";
@@ -95,8 +96,7 @@ export class TargetReader {
 
   #numberOf(cell: Cell, row: number): number {
     if (this.#expected.task) return readNumber(cell, this.#column, row);
-    if (cell instanceof Date)
-      this.#refuse(`is a date in row ${row}. Give numbers, such as days since a start`, row);
+    if (isDate(cell)) this.#refuse(`is a date in row ${row}. Give numbers, such as days since a start`, row);
     const value = typeof cell === "boolean" ? undefined : asNumber(cell);
     if (value === undefined) {
       this.#odd++;

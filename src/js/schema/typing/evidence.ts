@@ -1,6 +1,7 @@
 // Counts how many of a column's cells could be numbers, dates or times, in bounded memory. Every form of table
 // goes through this, so the same cells give the same type.
 
+import { isDate } from "../../core/realm.js";
 import type { DateOrder, DecimalMark } from "../../core/spelling.js";
 import type { Cell } from "../../core/types.js";
 import {
@@ -114,7 +115,7 @@ export class Evidence {
     } else if (typeof cell === "string" && parsePlain(cell, plain)) {
       this.addPlain(plain.digits, plain.shape, cells, row);
     } else if (isMissing(cell)) return;
-    else if (cell instanceof Date) {
+    else if (isDate(cell)) {
       this.dates.add(cells, row, row < this.dates.row ? cell.toISOString() : "");
       this.hasClock ||= cell.getTime() % DAY !== 0 && localDay(cell) === undefined;
     } else this.#addText(String(cell), cells, row);

@@ -14,7 +14,7 @@ import { checkJobOptions } from "../options/check-values.js";
 import { impliedTask } from "../options/checks.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { buildDataset, type DatasetHead } from "./build.js";
-import { filledBatchOf } from "./stream.js";
+import { cellCount, filledBatchOf } from "./stream.js";
 
 /** A binned table, to train on many times. */
 export interface Dataset {
@@ -114,7 +114,8 @@ export async function prepareDataset(
     expected: { task: impliedTask(options) },
     source: typeof data === "function" ? data : filledBatchOf(data),
   };
-  return runJob(plan.options, async (job) => {
+  const cells = typeof plan.source === "function" ? undefined : cellCount(plan.source);
+  return runJob({ ...plan.options, cells }, async (job) => {
     const { rows, ...head } = await buildDataset(job, plan);
     const { file, columns } = await job.call("saveDataset", { head: encodeHead(head) });
     return createDataset(file, head.schema, rows, columns);
@@ -128,7 +129,7 @@ export async function loadDataset(source: Source): Promise<Dataset> {
   const isCallers = bytesInMemory(source) !== undefined;
   const file = isCallers ? new Uint8Array(bytes) : bytes;
   if (file.length === 0) throw new CoppiceError("INVALID_DATA", "The dataset file is empty.");
-  return runJob({}, async (job) => {
+  return runJob({ cells: file.length }, async (job) => {
     const { head, target, columns } = await open(job, file, true);
     return createDataset(file, head.schema, target.length, columns);
   });

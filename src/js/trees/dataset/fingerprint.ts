@@ -1,4 +1,5 @@
 import type { Block } from "../../core/block.js";
+import { isDate } from "../../core/realm.js";
 import type { Cell } from "../../core/types.js";
 import type { TableView } from "../../frame/view.js";
 import { asLevel } from "../../schema/read/cells.js";
@@ -23,7 +24,7 @@ function mixCells(start: number, cells: ArrayLike<Cell>): number {
   let hash = start;
   for (let i = 0; i < cells.length; i++) {
     const cell = cells[i];
-    if (typeof cell === "number" || cell instanceof Date) {
+    if (typeof cell === "number" || isDate(cell)) {
       number[0] = Number(cell);
       hash = Number.isNaN(number[0]) ? mix(hash, 0) : mix(mix(hash, words[0]), words[1]);
       continue;

@@ -40,6 +40,8 @@ export function batchOf(table: Table, absentEntry?: number): Batch {
   return { view, span: { start: 0, count: view.rows } };
 }
 
+export const cellCount = ({ view, span }: Batch): number => span.count * view.width();
+
 /** As `batchOf`, but refuses a table with no rows. */
 export function filledBatchOf(table: Table, absentEntry?: number): Batch {
   const batch = batchOf(table, absentEntry);

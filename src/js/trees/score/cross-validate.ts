@@ -4,7 +4,7 @@ import { pickRows, rowAt, type Span } from "../../frame/span.js";
 import { runJob } from "../../runtime/client/run.js";
 import { isDataset } from "../dataset/dataset.js";
 import { readOutcomes } from "../dataset/held-out.js";
-import { filledBatchOf } from "../dataset/stream.js";
+import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { inferTarget } from "../dataset/target-reading.js";
 import { checkJobOptions, refuseOption } from "../options/check-values.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
@@ -106,8 +106,9 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
   const { options, expected } = settleOptions(learner, given);
   const { folds = FOLD_OPTIONS.folds.default, finishEarly, threads, signal } = options;
   const { view, span } = filledBatchOf(table);
+  const cells = cellCount({ view, span });
   const report = progressOver(folds, options.onProgress);
-  const [outcomes, seed] = await runJob({ seed: options.seed, threads, signal }, async (job) => {
+  const [outcomes, seed] = await runJob({ seed: options.seed, threads, signal, cells }, async (job) => {
     const target = await inferTarget(job, { view, span }, options, expected);
     return [await readOutcomes(job, { view, span }, options, expected, target), await job.seed()] as const;
   });
@@ -125,7 +126,7 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
     const model = await trainOnRows(learner, { view, span: training }, foldOptions, settled);
     const encoding = { allowAbsent: true, byName: true, lenient: true };
     scores.push(
-      await runJob({ threads, signal }, (job) =>
+      await runJob({ threads, signal, cells }, (job) =>
         scoreRows(job, model, { view, span: held }, options, encoding),
       ),
     );

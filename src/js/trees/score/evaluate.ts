@@ -14,7 +14,7 @@ import { absentEntry } from "../../schema/schema.js";
 import type { Batch } from "../../schema/target/labelled.js";
 import { recordedTarget } from "../../schema/target/reading.js";
 import { inheritRoles, readOutcomes } from "../dataset/held-out.js";
-import { filledBatchOf } from "../dataset/stream.js";
+import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { checkJobOptions } from "../options/check-values.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { predictRows } from "./predict-table.js";
@@ -84,5 +84,7 @@ export async function evaluate(
   checkJobOptions("evaluate", options, { target, weight, group, ...ROW_OPTIONS });
   const roles = inheritRoles("evaluate", options, schema);
   const batch = filledBatchOf(table, absentEntry(schema));
-  return runJob(options, (job) => scoreRows(job, model, batch, roles, { allowAbsent: options.allowAbsent }));
+  return runJob({ ...options, cells: cellCount(batch) }, (job) =>
+    scoreRows(job, model, batch, roles, { allowAbsent: options.allowAbsent }),
+  );
 }

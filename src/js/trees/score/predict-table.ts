@@ -10,7 +10,7 @@ import { RUN_OPTIONS, type RunOptions } from "../../runtime/options.js";
 import { createEncoder, type EncodeOptions } from "../../schema/read/encode.js";
 import { absentEntry, featureCount } from "../../schema/schema.js";
 import type { Batch } from "../../schema/target/labelled.js";
-import { batchOf, readPieces, Sender } from "../dataset/stream.js";
+import { batchOf, cellCount, readPieces, Sender } from "../dataset/stream.js";
 
 export const PREDICT_TABLE_OPTIONS = {
   /**
@@ -89,6 +89,8 @@ export async function predictTable(model: TreeModel, table: Table, options: Pred
   const { output = PREDICT_TABLE_OPTIONS.output.default, allowAbsent } = options;
   const answer = output === "contributions" ? output : needsLink(schema, output) ? "predictions" : "margins";
   const batch = batchOf(table, absentEntry(schema));
-  const values = await runJob(options, (job) => predictRows(job, model, batch, answer, { allowAbsent }));
+  const values = await runJob({ ...options, cells: cellCount(batch) }, (job) =>
+    predictRows(job, model, batch, answer, { allowAbsent }),
+  );
   return output === "contributions" ? values : shapeBatch(schema, values, outputs, output);
 }

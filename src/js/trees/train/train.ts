@@ -10,7 +10,7 @@ import type { Batch } from "../../schema/target/labelled.js";
 import type { Expected } from "../../schema/target/target.js";
 import { buildDataset, type DatasetHead } from "../dataset/build.js";
 import { type Dataset, isDataset, sendDataset } from "../dataset/dataset.js";
-import { filledBatchOf } from "../dataset/stream.js";
+import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { sendValidation } from "../dataset/validation.js";
 import { checkJobOptions, refuseOption } from "../options/check-values.js";
 import {
@@ -127,7 +127,7 @@ export function trainOnRows(
   expected: Expected,
 ): Promise<TreeModel> {
   const warmStart = options.continueFrom && warmStartParts(options.continueFrom, source.view);
-  return runJob(options, async (job) => {
+  return runJob({ ...options, cells: cellCount(source) }, async (job) => {
     const check = (schema: Schema, target: Float64Array) => checkData(job, learner, options, schema, target);
     return learn(
       job,

@@ -2,7 +2,19 @@
 // The engine reads and writes the same bytes, in `src/model/trees`.
 
 /** The curve of the link, which turns margins into predictions. */
-export const Curve = { identity: 0, logistic: 1, softmax: 2, exp: 3, signedSquare: 4, softplus: 5, step: 6 };
+export const Curve = {
+  identity: 0,
+  logistic: 1,
+  softmax: 2,
+  exp: 3,
+  signedSquare: 4,
+  softplus: 5,
+  step: 6,
+  /** A row's margins in ascending order. */
+  sorted: 7,
+  /** The first margin, and then each prediction above the last by 1e-6 plus the softplus of its margin. */
+  softplusGaps: 8,
+};
 
 /**
  * How a test reads its feature. Two kinds come only from LightGBM: `nonZeroAtMost` takes 0 as missing, and
