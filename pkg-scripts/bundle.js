@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, formatMessages } from "esbuild";
 import { PUBLISHED_ENGINES } from "./engines.js";
+import { parquetBounds } from "./parquet-bounds.js";
 import { print, root, runTool } from "./shell.js";
 
-const ENTRIES = ["index", "predict", "csv", "interop"];
+const ENTRIES = ["index", "predict", "csv", "files", "interop"];
 
 /** @type {Record<string, import("esbuild").BuildOptions>} */
 const PLATFORMS = {
@@ -106,7 +107,12 @@ async function bundle(platform, options) {
     minify: true,
     metafile: true,
     logLevel: "silent",
-    plugins: [poolHelper, platform in EDGE ? edgeAssets(EDGE[platform]) : inlineAssets, variants(platform)],
+    plugins: [
+      poolHelper,
+      parquetBounds,
+      platform in EDGE ? edgeAssets(EDGE[platform]) : inlineAssets,
+      variants(platform),
+    ],
     ...PLATFORMS[platform],
     ...options,
   }).catch((failure) => (failure.errors ? failure : Promise.reject(failure)));

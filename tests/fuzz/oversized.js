@@ -2,8 +2,10 @@
 
 import { crossValidate, loadModel, trainBoostedTrees, trainForest, trainTopics } from "coppice";
 import { readCsv } from "coppice/csv";
+import { readTable } from "coppice/files";
 import { importModel, readLdaC, readLibsvm, readUci, topicsFromCounts } from "coppice/interop";
 import { importSources } from "../../pkg-scripts/import-sources.js";
+import { fixture, rowsXml, SHEET, withStatedSize, workbook } from "../support/workbooks.js";
 import { putTogether, takeApart } from "./container.js";
 import { samples } from "./seeds.js";
 
@@ -51,6 +53,15 @@ async function modelWithColumns(columns) {
   return putTogether(file);
 }
 
+/** A Parquet file whose first page claims to unpack to 2^31 - 1 bytes. */
+function parquetWithHugePage() {
+  const bytes = fixture("orders-zstd.parquet");
+  // After the magic and the page's type comes its size, in two bytes.
+  return Buffer.concat([bytes.subarray(0, 7), Buffer.of(0xfe, 0xff, 0xff, 0xff, 0x0f), bytes.subarray(9)]);
+}
+
+const longString = { "xl/sharedStrings.xml": `<sst><si><t>${"x".repeat(1e6)}</t></si></sst>` };
+
 // This also starts the workers, so that no refusal is charged for them.
 const wideTopics = await trainTopics([["a"], ...new Array(LIMITS.MAX_MIXTURE_CELLS / 10_000).fill([])], {
   topics: 10_000,
@@ -61,7 +72,7 @@ const wideTopics = await trainTopics([["a"], ...new Array(LIMITS.MAX_MIXTURE_CEL
 export const COUNTED_WHILE_READING = ["MAX_FEATURES"];
 
 /** The processor seconds allowed where a refusal takes more than one, since each row is parsed. */
-export const SLOW_REFUSALS = { MAX_CSV_ROWS: 20 };
+export const SLOW_REFUSALS = { MAX_FILE_ROWS: 20 };
 
 /** Each call takes the limit plus one. */
 export const OVERSIZED = {
@@ -110,18 +121,31 @@ export const OVERSIZED = {
   MAX_IMPORT_BYTES: [(bytes) => importModel(zeros(bytes)), (bytes) => readLibsvm(zeros(bytes))],
   MAX_IMPORT_DEPTH: [(depth) => importModel(Buffer.from("{i\x01a".repeat(depth)))],
 
-  MAX_CSV_BYTES: [(bytes) => readCsv(zeros(bytes))],
-  MAX_CSV_ROWS: [(rows) => readCsv(lines("a\n", "1\n", rows))],
-  MAX_CSV_CELLS: [
+  MAX_FILE_BYTES: [(bytes) => readCsv(zeros(bytes)), (bytes) => readTable(zeros(bytes))],
+  MAX_UNPACKED_BYTES: [
+    (bytes) => readTable(withStatedSize(fixture("orders.xlsx"), SHEET, bytes)),
+    () => readTable(workbook(rowsXml([['<c t="s"><v>0</v></c>']]).repeat(2001), { parts: longString })),
+    () => readTable(parquetWithHugePage()),
+  ],
+  MAX_WORKBOOK_INDEX_BYTES: [
+    (bytes) => readTable(withStatedSize(fixture("orders.xlsx"), "xl/styles.xml", bytes)),
+  ],
+  MAX_FILE_DEPTH: [
+    (depth) => readTable(`{"a":${nested(depth)}}`),
+    (depth) => readTable(workbook("<a>".repeat(depth))),
+  ],
+  MAX_FILE_ROWS: [(rows) => readCsv(lines("a\n", "1\n", rows))],
+  MAX_FILE_CELLS: [
     ...["1,2\n", '"1","two\nlines"\n'].map(
       (line) => (cells) => readCsv(lines(wideHeader(10_000), line, Math.ceil(cells / 10_000))),
     ),
     // A stream's rows are stored up to the limit, so this one is wide enough to pass it in its first piece.
     () => readCsv(endless(wideHeader(20_000), "1,2\n".repeat(30_000))),
   ],
-  MAX_CSV_COLUMNS: [(columns) => readCsv(`${"a,".repeat(columns - 1)}a\n${"1,".repeat(columns - 1)}1\n`)],
-  MAX_CSV_ROW_LENGTH: [
+  MAX_FILE_COLUMNS: [(columns) => readCsv(`${"a,".repeat(columns - 1)}a\n${"1,".repeat(columns - 1)}1\n`)],
+  MAX_FILE_ROW_LENGTH: [
     (length) => readCsv(`a\n${"x".repeat(2 * length)}\n`),
     () => readCsv(endless('a,b\n1,"', "x".repeat(65536))),
+    () => readTable(endless('[{"a":"', "x".repeat(65536))),
   ],
 };

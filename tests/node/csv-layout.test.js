@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readCsv } from "coppice/csv";
+import { codes } from "../support/frames.js";
 
 const CLEAN = ["city,price,sold", "Köln,1234.5,3", "Paris,-2.25,10", "Rome,0.5,7"];
 const ROWS = [
@@ -11,7 +12,6 @@ const ROWS = [
 const clean = CLEAN.join("\n");
 const german = clean.replaceAll(",", ";").replaceAll(".", ",");
 const rowsOf = async (text, options) => [...(await readCsv(text, options))];
-const codes = (frame) => frame.warnings.map(({ code }) => code);
 
 const SAVED_AS = {
   "the clean file": [clean],
@@ -36,6 +36,16 @@ const SAVED_AS = {
   "a row of units": [CLEAN.toSpliced(1, 0, ",EUR,pieces").join("\n"), "UNITS_ROW"],
   "a repeated header": [CLEAN.toSpliced(2, 0, CLEAN[0]).join("\n"), "REPEATED_HEADER"],
   "a totals row": [`${clean}\nTotal,1232.75,20`, "TOTALS_ROW"],
+  "a source below it": [`${clean}\nSource: town hall`, "NOTE_ROWS"],
+  "padded notes below its totals": [
+    `${german}\nSumme;1232,75;20\n;;\nvorläufig;;\n* geschätzt;;`,
+    "NOTE_ROWS",
+    "TOTALS_ROW",
+  ],
+  "a note with commas": [`${clean}\nFigures are rounded, unchecked, and may change`, "NOTE_ROWS"],
+  "a count of rows": [`${clean}\n(3 rows)`, "NOTE_ROWS"],
+  "a comment inside it": [CLEAN.toSpliced(2, 0, "# France").join("\n"), "NOTE_ROWS"],
+  "empty columns to its left": [[",Sales,,", ...CLEAN.map((line) => `,${line}`)].join("\n"), "TITLE_ROWS"],
 };
 
 for (const [name, [text, ...warned]] of Object.entries(SAVED_AS)) {
@@ -85,11 +95,11 @@ test("a given delimiter is used", async () => {
 test("a ragged row or an unclosed quote is reported with its line", async () => {
   const refused = (text, message) => assert.rejects(readCsv(text), { code: "INVALID_DATA", message });
   await refused('a,b\n"two\nlines",1\n\nx,2,3\ny,4', /line 5.*3 cells.*2 columns/);
-  await refused("a,b,c\n1,2,3\n4,5\n6,7,8", /line 3.*2 cells/);
+  await refused("a,b,c\n1,x,3\n4,5\n6,y,8", /line 3.*2 cells/);
   await refused("a,b\n1,2,3\n4,5,6", /line 2.*3 cells/);
   await refused('a,b\n1,2\n3,"open\n5,6', /line 3.*quote/);
   await refused('a,b\n1,"open\n3,4\n5,"x"', /line 2.*quote/);
-  await refused(`a,b\n${"1,2\n".repeat(50_000)}3\n`, /line 50002/);
+  await refused(`a,b\n${"1,2\n".repeat(50_000)}3,4,5\n`, /line 50002/);
 });
 
 test("a file without data says so", async () => {
@@ -105,9 +115,10 @@ const WIDE_HEADER = `a,b${",".repeat(9998)}\n`;
 const blankLines = (kilobytes) => `${" ".repeat(999)}\n`.repeat(kilobytes);
 
 test("a file is refused as soon as its count passes a limit, and no sooner", async () => {
-  const endingRagged = (rows) => `${WIDE_HEADER}${"1,2\n".repeat(rows)}${blankLines(200)}3\n`;
-  await assert.rejects(readCsv(endingRagged(25_000)), { code: "INVALID_DATA", row: 25_000 });
-  await assert.rejects(readCsv(endingRagged(25_001)), { code: "LIMIT_EXCEEDED", message: /cells/ });
+  // The last hundred rows are held back, since they may be notes.
+  const endingOpen = (rows) => `${WIDE_HEADER}${"1,2\n".repeat(rows + 100)}${blankLines(200)}3,"\n`;
+  await assert.rejects(readCsv(endingOpen(25_000)), { code: "INVALID_DATA", message: /quote/ });
+  await assert.rejects(readCsv(endingOpen(25_001)), { code: "LIMIT_EXCEEDED", message: /cells/ });
 });
 
 test("a file whose start wrongly suggests too many rows is read again, in full", async () => {

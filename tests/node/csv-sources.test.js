@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { readCsv } from "coppice/csv";
 import fc from "fast-check";
+import { inChunks } from "../support/frames.js";
 
 const TEXT = 'name,note\r\nZoë,"5 €,\r\n""cheap"""\r\nAl,ok\r\n';
 const ROWS = [
@@ -11,17 +12,6 @@ const ROWS = [
 ];
 const rowsOf = async (source, options) => [...(await readCsv(source, options))];
 const WEATHER = new URL("../../node_modules/vega-datasets/data/weather.csv", import.meta.url);
-
-function inChunks(bytes, size) {
-  let at = 0;
-  return new ReadableStream({
-    pull(controller) {
-      if (at >= bytes.length) return controller.close();
-      controller.enqueue(bytes.subarray(at, at + size));
-      at += size;
-    },
-  });
-}
 
 test("every kind of source gives the same table, however it is cut", async () => {
   const bytes = new TextEncoder().encode(`\uFEFF${TEXT}`);

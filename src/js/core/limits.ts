@@ -3,12 +3,19 @@
 export const MAX_THREADS = 256;
 export const MAX_METADATA_DEPTH = 100;
 
-export const MAX_CSV_BYTES = 2_000_000_000;
-export const MAX_CSV_ROWS = 16_000_000;
-export const MAX_CSV_COLUMNS = 100_000;
-export const MAX_CSV_CELLS = 250_000_000;
+// Of the file of a table, in any format.
+export const MAX_FILE_BYTES = 2_000_000_000;
+export const MAX_FILE_ROWS = 16_000_000;
+export const MAX_FILE_COLUMNS = 100_000;
+export const MAX_FILE_CELLS = 250_000_000;
 /** In characters. It also bounds one cell. */
-export const MAX_CSV_ROW_LENGTH = 10_000_000;
+export const MAX_FILE_ROW_LENGTH = 10_000_000;
+/** How deeply JSON, a workbook's XML or a Parquet schema may nest. */
+export const MAX_FILE_DEPTH = 100;
+/** Of a workbook or a Parquet file. A shared string, or one in a dictionary, counts for each cell that has it. */
+export const MAX_UNPACKED_BYTES = 2_000_000_000;
+/** Of a workbook's styles, or its list of sheets. */
+export const MAX_WORKBOOK_INDEX_BYTES = 100_000_000;
 
 /** Columns of a loaded or imported model. */
 export const MAX_MODEL_COLUMNS = 2 ** 22;

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { trainBoostedTrees } from "coppice";
 import { readCsv } from "coppice/csv";
 import { mutateBytes, mutateText } from "../mutate.js";
 import { unlessRefused } from "../verdict.js";
@@ -10,6 +9,8 @@ const SEEDS = [
   "\ufeffsep=;\r\nUmsatz 2024;;\r\n\r\nOrt;Betrag;Datum\r\nKöln;1.234,50;31.01.2024\r\n köln;7,5;01.02.2024\r\nUlm;-;13.03.2024\r\n",
   "a\ta\t\t__proto__\n1\t1e3\tYes\t3/14/2024 1:30 PM\n2\t?\t yes\t12/1/2024 9:00 AM\n3\t-0.5\tNo\t\n",
   'at,when,boxes,size,ok\n17:05,3. März 24,"1,2",<0.5,WAHR\n9:30 am,1. Mai 55,2,1.5 kg,FALSCH\n0:00,9. Mai 24,"2,3",POA,WAHR\n',
+  'Id,Pets?,,Why?\n,Cat,Dog,Response\n1,Cat,,"the \\"red\\" one"\n2,,Dog\n3,Cat,Dog,soft\n\nSource: a survey\n',
+  '"x","y"\n"a",1,2\n"b",3,4\n',
   "1,2,3\n4,5,6\n7,8,9\n",
 ];
 const WORDS = [
@@ -35,14 +36,8 @@ const OPTIONS = [
   { keepCase: true },
   { missing: ["NA", "7,5", "-3"] },
   { delimiter: ";" },
+  { escape: "\\" },
 ];
-const IS_CELL = {
-  number: (cell) => typeof cell === "number",
-  category: (cell) => cell === null || ["string", "boolean"].includes(typeof cell),
-  text: (cell) => cell === null || typeof cell === "string",
-  time: (cell) => cell === null || /^\d\d:\d\d/.test(cell),
-  date: (cell) => cell === null || Number.isFinite(cell.getTime()),
-};
 
 export function generate(dice) {
   const text = dice.repeat(dice.pick(SEEDS), (some) => mutateText(some, dice, WORDS));
@@ -62,27 +57,4 @@ export async function open(bytes, dice) {
   return frame;
 }
 
-export async function use(frame, dice) {
-  assert.equal(new Set(frame.types.map(({ name }) => name)).size, frame.types.length);
-  for (const { name, type } of frame.types) {
-    const cells = Array.from(frame.column(name));
-    assert.deepEqual([cells.length, frame.text(name).length], [frame.length, frame.length]);
-    assert.ok(cells.every(IS_CELL[type]), `"${name}" has a cell that is not a ${type}`);
-  }
-  if (!dice.chance(0.05)) return;
-  const target = dice.pick(frame.types)?.name;
-  const table = dice.chance(0.5)
-    ? frame
-    : Object.fromEntries(frame.types.map(({ name }) => [name, frame.text(name)]));
-  const model = await unlessRefused(() => trainBoostedTrees(table, { target, rounds: 1, threads: 1 }));
-  if (!model) return;
-  // Rows without a target were never read, and may hold anything.
-  const predictions = await unlessRefused(() => model.predictBatch(table));
-  if (!predictions) return assert.ok(model.report.warnings.some(({ code }) => code === "MISSING_TARGET"));
-  model.check(table);
-  if (table === frame)
-    assert.deepEqual(
-      Array.from(frame, (row) => model.predict(row)),
-      [...predictions],
-    );
-}
+export { useFrame as use } from "../use-frame.js";

@@ -1,8 +1,8 @@
 // From a source's chunks to pieces of text.
 
-import { CoppiceError, show } from "../../core/errors.js";
-import { MAX_CSV_BYTES } from "../../core/limits.js";
-import type { OpenSource } from "../../core/source-stream.js";
+import { CoppiceError, show } from "../core/errors.js";
+import type { OpenSource } from "../core/source-stream.js";
+import { checkBytes } from "./table/limits.js";
 
 const PIECE = 1 << 16;
 
@@ -10,14 +10,9 @@ export const notText = (encoding = "UTF-8", cause?: unknown): CoppiceError =>
   new CoppiceError(
     "INVALID_DATA",
     `The file is not ${encoding} text. Name its encoding with the option "encoding", such as "windows-1252" ` +
-      `(Excel's plain CSV) or "utf-16le" (its Unicode text). If it is a workbook or an archive, save it as CSV first.`,
+      `(Excel's plain CSV) or "utf-16le" (its Unicode text).`,
     { cause, option: "encoding" },
   );
-
-function checkSize(bytes: number): void {
-  if (bytes <= MAX_CSV_BYTES) return;
-  throw new CoppiceError("LIMIT_EXCEEDED", `The file is larger than the limit of ${MAX_CSV_BYTES} bytes.`);
-}
 
 /** Decodes the next bytes of a file. A call without bytes ends the file. */
 type Decode = (bytes?: Uint8Array) => string;
@@ -27,7 +22,7 @@ export function createDecoder(encoding?: string): Decode {
   try {
     decoder = new TextDecoder(encoding, { fatal: true });
   } catch (cause) {
-    const message = `The option "encoding" of readCsv must be one that TextDecoder knows, not ${show(encoding)}.`;
+    const message = `The option "encoding" must be one that TextDecoder knows, not ${show(encoding)}.`;
     throw new CoppiceError("INVALID_OPTION", message, { cause, option: "encoding" });
   }
   return (bytes) => {
@@ -45,14 +40,13 @@ export async function* readText(
   decode: Decode,
   onRead: (done: number) => void,
 ): AsyncGenerator<string> {
-  checkSize(source.size);
   let done = 0;
   let afterReturn = false;
   for await (const chunk of source.chunks()) {
     for (let at = 0; at < chunk.length; at += PIECE) {
       const piece = typeof chunk === "string" ? chunk.slice(at, at + PIECE) : chunk.subarray(at, at + PIECE);
       done += piece.length;
-      checkSize(done);
+      checkBytes(done);
       const text = typeof piece === "string" ? piece : decode(piece);
       onRead(done);
       if (text === "") continue;

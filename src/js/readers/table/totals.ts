@@ -2,7 +2,6 @@ import type { Pacer } from "../../core/pacing.js";
 import { type RawColumn, TEXT } from "../../frame/stored/raw-column.js";
 import { isBlank } from "../../schema/read/cells.js";
 import { parseNumber } from "../../schema/read/numbers.js";
-import type { RawTable } from "./raw-table.js";
 
 const LABEL = /^(?:(?:grand )?totals?|sum|summe|gesamt(?:ergebnis)?|totale|totaal):?$/i;
 /** A total need only be close, since spreadsheets add up exact values but save rounded ones. */
@@ -23,7 +22,7 @@ async function addsUp(raw: RawColumn, last: number, pacer: Pacer): Promise<boole
 }
 
 /** Whether the last row is the only one labelled as a total, and holds the sum of a column. */
-export async function endsInTotals({ columns, length }: RawTable, pacer: Pacer): Promise<boolean> {
+export async function endsInTotals(columns: RawColumn[], length: number, pacer: Pacer): Promise<boolean> {
   const last = length - 1;
   const labelled = last > 1 && columns.find((raw) => !isBlank(raw.text(last)));
   if (!labelled || !LABEL.test(labelled.text(last).trim())) return false;

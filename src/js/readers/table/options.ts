@@ -2,9 +2,10 @@ import {
   aBoolean,
   aColumnType,
   aString,
-  checkOptions,
+  either,
   isListOf,
   isRecord,
+  numberWhere,
   type OptionsOf,
   ofType,
   oneOf,
@@ -38,6 +39,11 @@ export const CSV_OPTIONS = {
    * @default a `sep=;` line; else tab, `;`, `,` or `|`, whichever fits the first 100 rows
    */
   delimiter: option(aDelimiter, { aliases: ["sep", "separator"] }),
+  /**
+   * The character that makes the next quote, separator, line end or repeat of itself part of a cell.
+   * @default none: a quote inside a cell is written twice
+   */
+  escape: option(oneOf("\\"), { aliases: ["escapechar"] }),
   /**
    * The decimal mark.
    * @default what the numbers in the file show
@@ -83,4 +89,14 @@ export const CSV_OPTIONS = {
 
 export interface CsvOptions extends OptionsOf<typeof CSV_OPTIONS> {}
 
-export const checkCsvOptions = (options: unknown): void => checkOptions("readCsv", options, CSV_OPTIONS);
+const aPlace = numberWhere("a whole number from 1", (place) => Number.isInteger(place) && place >= 1);
+
+export const WORKBOOK_OPTIONS = {
+  /**
+   * The sheet's name, or its place in the workbook. Hidden sheets count.
+   * @default the first sheet that is shown and holds a table
+   */
+  sheet: option(either(aString, aPlace), { aliases: ["sheet_name", "worksheet"] }),
+};
+
+export interface TableOptions extends CsvOptions, OptionsOf<typeof WORKBOOK_OPTIONS> {}
