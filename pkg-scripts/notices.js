@@ -44,6 +44,7 @@ const FURTHER_LICENCES = {
   stopword: ["dist/3rd-party.txt"],
   "@orama/stemmers": [SNOWBALL],
   porter2: [SNOWBALL],
+  "hyparquet-compressors": [join(root, "pkg-scripts/decompressor-credits.txt")],
 };
 
 /** @param {Library} library */

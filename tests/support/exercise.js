@@ -1,6 +1,7 @@
 // What every consumer project does: it uses each entry, and sums up the results.
 import { trainBoostedTrees, trainTopics } from "coppice";
 import { readCsv } from "coppice/csv";
+import { readTable } from "coppice/files";
 import { exportLightGbm } from "coppice/interop";
 import { CoppiceError, loadModel } from "coppice/predict";
 
@@ -33,6 +34,7 @@ export async function exercise() {
     trees: await digest(trees.save()),
     topics: await digest(topics.save()),
     price: loaded.predict({ size: 20, colour: "blue" }),
+    fromJson: (await readTable(JSON.stringify([...table]))).at(-1),
     exported: (await exportLightGbm(loaded)).length,
     oneErrorClass: await trainBoostedTrees([], { target: "y" }).catch(
       (error) => error instanceof CoppiceError,

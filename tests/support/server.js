@@ -75,6 +75,7 @@ export function importMap(base) {
     coppice: "index",
     "coppice/predict": "predict",
     "coppice/csv": "csv",
+    "coppice/files": "files",
     "coppice/interop": "interop",
   };
   const imports = Object.fromEntries(
