@@ -1,4 +1,4 @@
-// node pkg-scripts/build.js [predict] [train] [train-threads] [bench] [js] [--quick] [--names]
+// node pkg-scripts/build.js [predict] [train] [train-threads] [topics] [topics-threads] [bench] [js] [--quick] [--names]
 //
 // With no part named, builds all that is published. --quick skips link-time optimisation, wasm-opt, the
 // licence notices and the size budgets. --names keeps the functions' names for a profiler, and so skips

@@ -54,12 +54,15 @@ const SMALL_WITH_FAST_KERNELS = [
 /** @type {Record<string, { cargo: string[], rustc: string[], profile: string, wasmOpt: string[] }>} */
 export const ENGINES = {
   predict: { cargo: [REBUILD_STD], rustc: [SIMD], profile: "release", wasmOpt: ["-O3"] },
-  train: { cargo: ["--features=train"], rustc: [SIMD], ...TRAINING },
-  "train-threads": { cargo: ["--features=threads", REBUILD_STD], rustc: SHARED_MEMORY, ...TRAINING },
+  train: { cargo: ["--features=trees"], rustc: [SIMD], ...TRAINING },
+  "train-threads": { cargo: ["--features=trees,threads", REBUILD_STD], rustc: SHARED_MEMORY, ...TRAINING },
+  topics: { cargo: ["--features=topics"], rustc: [SIMD], ...TRAINING },
+  "topics-threads": { cargo: ["--features=topics,threads", REBUILD_STD], rustc: SHARED_MEMORY, ...TRAINING },
   bench: { cargo: ["--features=bench"], rustc: [SIMD], ...TRAINING },
 };
 
-export const PUBLISHED_ENGINES = ["predict", "train", "train-threads"];
+export const TRAINING_ENGINES = ["train", "train-threads", "topics", "topics-threads"];
+export const PUBLISHED_ENGINES = ["predict", ...TRAINING_ENGINES];
 
 const results = join(cache, "engines");
 const RESULTS_KEPT = 60;

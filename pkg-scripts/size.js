@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { TRAINING_ENGINES } from "./engines.js";
 import { print, root } from "./shell.js";
 
 /** These chunks seldom load: inline copies that replace a missing file, other languages' stop lists, and stemmers. */
@@ -11,13 +12,12 @@ const NOT_COUNTED = /\/(inline|stop-lists|stemmer)-[^/]*$/;
 const TRAINING_FILES = ["worker.js", "predict.wasm"];
 const BUDGETS = [
   { name: "predict", entry: "predict", assets: ["predict.wasm"], limit: 64_000 },
-  { name: "train", entry: "index", assets: [...TRAINING_FILES, "train.wasm"], limit: 450_000 },
-  {
-    name: "train-threads",
+  ...TRAINING_ENGINES.map((name) => ({
+    name,
     entry: "index",
-    assets: [...TRAINING_FILES, "train-threads.wasm"],
+    assets: [...TRAINING_FILES, `${name}.wasm`],
     limit: 450_000,
-  },
+  })),
 ];
 
 /** @param {string} entry */

@@ -33,16 +33,16 @@ function lint() {
   cargo(["fmt", "--check", "--all"]);
   cargo(["fmt", "--check", ...TOOLS]);
   cargo(["clippy", "--locked", "--all-targets", ...DENY_WARNINGS]);
-  // The bindings compile only for wasm. The `bench` feature includes `train`, so one run checks both.
+  // The bindings compile only for wasm. The `bench` feature includes `trees` and `topics`, so one run checks all.
   cargoForWasm(["clippy", "--features=bench", "--all-targets", ...DENY_WARNINGS]);
   cargoForWasm(["clippy", ...DENY_WARNINGS]);
   // The release profile reuses the procedural macros that the build compiled with these settings.
-  cargoFor("train-threads", ["clippy", "--release", ...DENY_WARNINGS]);
+  cargoFor("train-threads", ["clippy", "--features=topics", "--release", ...DENY_WARNINGS]);
 }
 
 function wasm() {
   const runner = { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: hostTool("test-runner") };
-  cargoForWasm(["test", "--features=train", "--lib"], runner);
+  cargoForWasm(["test", "--features=trees,topics", "--lib"], runner);
 }
 
 /** @param {string} suite a folder of tests/ */

@@ -3,13 +3,13 @@
 pub mod model;
 pub mod support;
 
-#[cfg(feature = "train")]
+#[cfg(feature = "trees")]
 pub mod dataset;
 #[cfg(feature = "train")]
 pub mod exec;
-#[cfg(feature = "train")]
+#[cfg(feature = "topics")]
 pub mod topics;
-#[cfg(feature = "train")]
+#[cfg(feature = "trees")]
 pub mod trees;
 
 #[cfg(all(test, feature = "train"))]

@@ -35,7 +35,7 @@ function declared(path) {
 }
 
 test("no binary names a folder of the machine that built it", () => {
-  for (const name of ["predict", "train", "train-threads"]) {
+  for (const name of ["predict", "train", "train-threads", "topics", "topics-threads"]) {
     const paths = read(`dist/assets/${name}.wasm`).match(/\/(\.cargo|\.rustup|rustlib|registry)\/[!-~]*/g);
     assert.equal(paths, null, name);
   }

@@ -11,9 +11,12 @@ export interface Failure {
   outOfBounds?: boolean;
 }
 
+/** Trees and topics have binaries of their own, so that a job downloads only what it needs. */
+export type Family = "trees" | "topics";
+
 export type Command =
   /** Be the coordinator, with a port to each pool thread. No ports: the unshared binary. */
-  | { type: "coordinate"; module: WebAssembly.Module; ports: MessagePort[]; cores: number }
+  | { type: "coordinate"; family: Family; module: WebAssembly.Module; ports: MessagePort[]; cores: number }
   /** Be a pool thread. */
   | { type: "join"; port: MessagePort }
   | { type: "begin" }
@@ -34,6 +37,7 @@ export type WorkerMessage =
 
 /** Goes from the coordinator straight to a pool thread. If the caller saw the memory, it would outlive the workers. */
 export interface PoolSetup {
+  family: Family;
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   receiver: number;

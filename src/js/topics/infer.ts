@@ -60,7 +60,7 @@ export async function inferTopics(
   const corpus = indexable(given);
   checkCorpus(corpus);
   checkMixtureSize(documentCount(corpus), model.topics);
-  return runJob({ ...options, cells: corpusSize(corpus) }, async (job) => {
+  return runJob({ ...options, family: "topics", cells: corpusSize(corpus) }, async (job) => {
     const [encoder, seed] = await Promise.all([createCorpusEncoder(job, corpus), job.seed()]);
     if (isMatrix(corpus)) {
       await encodeCounts(job, corpus, columnWords(corpus, parts.vocabulary).map(parts.reader.idOf), encoder);

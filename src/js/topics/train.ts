@@ -74,7 +74,7 @@ export async function trainTopics(given: Corpus | Column, options: TopicOptions 
   }
   const warmStart = topicModelParts(options.continueFrom);
 
-  return runJob({ ...options, cells: corpusSize(corpus) }, async (job) => {
+  return runJob({ ...options, family: "topics", cells: corpusSize(corpus) }, async (job) => {
     const [prepared, seed] = await Promise.all([
       job.timed("reading", () => prepareCorpus(job, corpus, { text, maxDocumentTokens, warmStart })),
       job.seed(),

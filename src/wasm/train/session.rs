@@ -3,10 +3,13 @@
 //! An operation is a method of `Session`. It decodes its request and leaves a task. The coordinator then calls
 //! `advance` until the task is done, and `takeReply`.
 
+#[cfg(feature = "trees")]
 use crate::dataset::{Dataset, DatasetBuilder, TableSketch};
 use crate::exec::{self, Job, memory};
 use crate::support::error::Result;
+#[cfg(feature = "topics")]
 use crate::topics::Corpus;
+#[cfg(feature = "trees")]
 use crate::trees::TablePredictor;
 use crate::wasm::protocol::encode;
 use serde::Serialize;
@@ -22,18 +25,25 @@ static ALLOCATOR: memory::CountingAllocator = memory::CountingAllocator;
 #[derive(Default)]
 pub struct Workspace {
     /// From `sketchBlock`, for `planDataset`.
+    #[cfg(feature = "trees")]
     pub table_sketch: Option<TableSketch>,
     /// From `planDataset` or `planValidation`. `binBlock` fills it.
+    #[cfg(feature = "trees")]
     pub builder: Option<DatasetBuilder>,
     /// The pieces of a saved dataset so far, for `openDataset`.
+    #[cfg(feature = "trees")]
     pub upload: Vec<u8>,
     /// From `finishDataset` or `openDataset`, for `trainTrees` or `saveDataset`.
+    #[cfg(feature = "trees")]
     pub dataset: Option<Dataset>,
     /// From `finishValidation`, for `trainTrees`.
+    #[cfg(feature = "trees")]
     pub validation: Option<Dataset>,
     /// From `openPredictor`, for `predictBlock`.
+    #[cfg(feature = "trees")]
     pub predictor: Option<TablePredictor>,
     /// From `loadCorpus`, for `chooseTopics`, `trainTopics` and `topicCoherence`.
+    #[cfg(feature = "topics")]
     pub corpus: Option<Corpus>,
 }
 

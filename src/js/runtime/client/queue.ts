@@ -1,5 +1,6 @@
 // Jobs run one at a time. Their workers are kept for a while, so that the next job starts sooner.
 
+import type { Family } from "../protocol.js";
 import type { ThreadRange } from "./capabilities.js";
 import { backgroundTimer } from "./host.js";
 import { WorkerPool } from "./worker-pool.js";
@@ -7,7 +8,7 @@ import { WorkerPool } from "./worker-pool.js";
 const IDLE_MS = 10_000;
 /** Wasm memory never shrinks, so a large one is kept only for a job that follows at once and can use it. */
 const LARGE_MEMORY = { bytes: 256 * 2 ** 20, idleMs: 1000 };
-/** A pool cannot change its size, so one is kept for each of the last few thread counts. */
+/** A pool cannot change its binary or its size, so one is kept for each of the last few that were used. */
 const MAX_IDLE_POOLS = 4;
 
 let lastTurn: Promise<void> = Promise.resolve();
@@ -36,17 +37,17 @@ function stopIdle(isUnwanted: (pool: WorkerPool) => boolean): void {
   for (const pool of idle.keys()) if (pool.stopped || isUnwanted(pool)) take(pool).stop();
 }
 
-export function borrowPool({ least, most }: ThreadRange): WorkerPool {
+export function borrowPool(family: Family, { least, most }: ThreadRange): WorkerPool {
   const warm = [...idle.keys()].findLast(
-    ({ stopped, threads }) => !stopped && threads >= least && threads <= most,
+    (pool) => !pool.stopped && pool.family === family && pool.threads >= least && pool.threads <= most,
   );
   stopIdle((pool) => pool !== warm && isLarge(pool));
-  return warm ? take(warm) : new WorkerPool(least);
+  return warm ? take(warm) : new WorkerPool(family, least);
 }
 
 export function returnPool(pool: WorkerPool): void {
   if (pool.stopped) return;
-  stopIdle(({ threads }) => threads === pool.threads);
+  stopIdle(({ family, threads }) => family === pool.family && threads === pool.threads);
   stopIdle(() => idle.size >= MAX_IDLE_POOLS);
   const idleMs = isLarge(pool) ? LARGE_MEMORY.idleMs : IDLE_MS;
   idle.set(

@@ -1,5 +1,6 @@
 import type { Job } from "../job.js";
 import type { RunOptions } from "../options.js";
+import type { Family } from "../protocol.js";
 import { giveUpSharedMemory, grantedThreads, type ThreadRange } from "./capabilities.js";
 import { borrowPool, returnPool, takeTurn } from "./queue.js";
 import { RunningJob } from "./running-job.js";
@@ -21,6 +22,8 @@ function onAbort(signal: AbortSignal | undefined, action: () => void): () => voi
 export interface JobOptions extends RunOptions {
   /** About how many values the job reads. A small job starts fewer threads by default. */
   cells?: number;
+  /** Whose operations the job calls. It is "trees" if left out. */
+  family?: Family;
 }
 
 /**
@@ -47,7 +50,7 @@ export function runJob<T>(options: JobOptions, work: (job: Job) => Promise<T>): 
 
     /** Runs `work` on one pool. Resolves with nothing if its shared memory trapped. */
     async function attempt(threads: ThreadRange, started: number, passTurn: () => void) {
-      const pool = borrowPool(threads);
+      const pool = borrowPool(options.family ?? "trees", threads);
       let trapped = false;
       const job = new RunningJob(pool, options, started, (error) => {
         if (!(error instanceof SharedMemoryTrap)) return fail(error);

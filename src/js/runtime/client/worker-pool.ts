@@ -1,8 +1,8 @@
 import { CoppiceError } from "../../core/errors.js";
-import { sharedModule, unsharedModule } from "../assets/train-modules.js";
+import { TRAINING_MODULES } from "../assets/train-modules.js";
 import type { EngineProgress } from "../job.js";
 import type { Operation, ReplyOf, RequestOf } from "../operations/all.js";
-import type { Command, Failure, Thread, WorkerMessage } from "../protocol.js";
+import type { Command, Failure, Family, Thread, WorkerMessage } from "../protocol.js";
 import { giveUpSharedMemory } from "./capabilities.js";
 import { backgroundTimer, cores, spawn } from "./host.js";
 
@@ -42,7 +42,10 @@ export class WorkerPool {
   private readonly cancelStartLimit: () => void;
 
   /** Starts the workers. `threads` falls to 1 if the runtime refuses shared memory. */
-  constructor(public threads: number) {
+  constructor(
+    readonly family: Family,
+    public threads: number,
+  ) {
     this.cancelStartLimit = backgroundTimer(START_SECONDS * 1000, () =>
       this.stop(
         new CoppiceError("WORKER_FAILED", `The workers did not start within ${START_SECONDS} seconds.`),
@@ -112,9 +115,10 @@ export class WorkerPool {
   }
 
   private async start(): Promise<void> {
+    const { family } = this;
     const poolSize = this.threads > 1 ? this.threads : 0;
     const [module, coordinator, ...poolThreads] = await Promise.all([
-      poolSize > 0 ? sharedModule() : unsharedModule(),
+      TRAINING_MODULES[family][poolSize > 0 ? "shared" : "unshared"](),
       this.spawnWorker(),
       ...Array.from({ length: poolSize }, () => this.spawnWorker()),
     ]);
@@ -125,7 +129,7 @@ export class WorkerPool {
       return port2;
     });
     this.coordinator = coordinator;
-    coordinator.post({ type: "coordinate", module, ports, cores: cores() }, ports);
+    coordinator.post({ type: "coordinate", family, module, ports, cores: cores() }, ports);
   }
 
   private async startAgainUnshared(): Promise<void> {
@@ -136,8 +140,10 @@ export class WorkerPool {
       this.workers.delete(worker);
       worker.stop();
     }
-    const module = await unsharedModule();
-    if (!this.stopped) this.coordinator?.post({ type: "coordinate", module, ports: [], cores: cores() });
+    const { family } = this;
+    const module = await TRAINING_MODULES[family].unshared();
+    if (!this.stopped)
+      this.coordinator?.post({ type: "coordinate", family, module, ports: [], cores: cores() });
   }
 
   private failToStart(cause: unknown): void {

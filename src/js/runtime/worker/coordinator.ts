@@ -5,12 +5,11 @@ import type { EngineProgress } from "../job.js";
 import type { Operation } from "../operations/all.js";
 import type { Metrics } from "../operations/trees.js";
 import type { Failure, WorkerMessage } from "../protocol.js";
-import type { Engine } from "./engine.js";
+import type { Engine, Session } from "./engine.js";
 
 /** How long the engine works before the caller's messages are read. */
 const SLICE_SECONDS = 0.04;
 
-type Session = InstanceType<Engine["bindings"]["Session"]>;
 export type Send = (message: WorkerMessage, transfer?: Transferable[]) => void;
 
 /** The failure, if `error` leaves the engine sound. Rust refuses with a plain object; a trap is an `Error`. */
@@ -70,7 +69,7 @@ export class CoordinatedJob {
     await this.pacer.yieldIfDue();
     this.stopIfFailed();
     // Not before the first call: the previous job's session may still hold its memory until then.
-    this.session ??= new this.engine.bindings.Session(this.engine.limitBytes, this.cores);
+    this.session ??= new this.engine.bindings.Session(this.engine.limitBytes, this.cores) as Session;
     const { session } = this;
     // This compiles only if the bindings have a method for every operation.
     session[operation](request);

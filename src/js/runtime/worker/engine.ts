@@ -1,9 +1,17 @@
 // Starts a training binary inside a worker.
-import * as unshared from "#engine/train";
-import * as shared from "#engine/train-threads";
-import type { Failure, PoolSetup } from "../protocol.js";
+import * as topics from "#engine/topics";
+import * as sharedTopics from "#engine/topics-threads";
+import * as trees from "#engine/train";
+import * as sharedTrees from "#engine/train-threads";
+import type { Failure, Family, PoolSetup } from "../protocol.js";
 
-type Bindings = typeof unshared | typeof shared;
+const UNSHARED = { trees, topics };
+const SHARED = { trees: sharedTrees, topics: sharedTopics };
+
+type Bindings = (typeof UNSHARED | typeof SHARED)[Family];
+
+/** A session has the operations of its own family, and a job calls no others. */
+export type Session = trees.Session & topics.Session;
 
 export interface Engine {
   bindings: Bindings;
@@ -19,7 +27,8 @@ const MAXIMUM_PAGES = [65536, 32768, 16384, 4096];
 
 let running: Bindings | undefined;
 
-export function startUnshared(module: WebAssembly.Module): Engine {
+export function startUnshared(family: Family, module: WebAssembly.Module): Engine {
+  const unshared = UNSHARED[family];
   const { memory } = unshared.initSync({ module });
   unshared.recordPanics();
   running = unshared;
@@ -46,16 +55,18 @@ const nextMessage = <T>(port: MessagePort): Promise<T> =>
 
 /** Starts the rayon pool, with a thread behind each port. Undefined if the runtime refuses shared memory. */
 export async function startShared(
+  family: Family,
   module: WebAssembly.Module,
   ports: MessagePort[],
 ): Promise<Engine | undefined> {
   const reserved = reserveSharedMemory();
   if (!reserved) return undefined;
+  const shared = SHARED[family];
   shared.initSync({ module, memory: reserved.memory });
   shared.recordPanics();
   running = shared;
-  const builder: shared.wbg_rayon_PoolBuilder = await shared.initThreadPool(ports.length);
-  const setup: PoolSetup = { module, memory: reserved.memory, receiver: builder.receiver() };
+  const builder: sharedTrees.wbg_rayon_PoolBuilder = await shared.initThreadPool(ports.length);
+  const setup: PoolSetup = { family, module, memory: reserved.memory, receiver: builder.receiver() };
   async function setUp(port: MessagePort): Promise<void> {
     // The pool thread speaks first: Firefox loses a memory sent while the ports are still changing hands.
     await nextMessage(port);
@@ -71,7 +82,8 @@ export async function startShared(
 /** Serves the pool until the worker is stopped. */
 export async function joinPool(port: MessagePort): Promise<void> {
   port.postMessage("listening");
-  const { module, memory, receiver } = await nextMessage<PoolSetup>(port);
+  const { family, module, memory, receiver } = await nextMessage<PoolSetup>(port);
+  const shared = SHARED[family];
   // First, since starting a thread allocates its stack.
   running = shared;
   shared.initSync({ module, memory });

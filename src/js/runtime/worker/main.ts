@@ -1,6 +1,6 @@
 // The script of every worker. Its first command makes it the coordinator or a pool thread.
 
-import type { Command } from "../protocol.js";
+import type { Command, Family } from "../protocol.js";
 import { CoordinatedJob, type Send } from "./coordinator.js";
 import { type Engine, explainFault, joinPool, startShared, startUnshared } from "./engine.js";
 
@@ -29,8 +29,8 @@ function describe(error: unknown) {
   }
 }
 
-async function coordinate(module: WebAssembly.Module, ports: MessagePort[]): Promise<void> {
-  engine = ports.length > 0 ? await startShared(module, ports) : startUnshared(module);
+async function coordinate(family: Family, module: WebAssembly.Module, ports: MessagePort[]): Promise<void> {
+  engine = ports.length > 0 ? await startShared(family, module, ports) : startUnshared(family, module);
   send({ type: engine ? "ready" : "noSharedMemory" });
 }
 
@@ -39,7 +39,7 @@ function handle(command: Command): void {
   switch (command.type) {
     case "coordinate":
       cores = command.cores;
-      inTurn(() => coordinate(command.module, command.ports));
+      inTurn(() => coordinate(command.family, command.module, command.ports));
       break;
     case "join":
       inTurn(() => joinPool(command.port));
