@@ -26,7 +26,8 @@ describe("jobs in Chromium", needsChromium, () => {
       const digests = await page.evaluate(async () =>
         (await import("/tests/support/jobs/kinds.js")).digestOfEveryKind({ threads: 2 }),
       );
-      assert.equal(page.workers().length, isolated ? 3 : 1);
+      // Trees and topics have a pool each.
+      assert.equal(page.workers().length, isolated ? 6 : 2);
       assert.deepEqual(digests, await digestOfEveryKind({ threads: 2 }));
       assert.equal(server.requests.includes("/dist/assets/train-threads.wasm"), isolated);
     });

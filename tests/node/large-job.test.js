@@ -7,7 +7,7 @@ function manyClasses(rows) {
   const x = Float64Array.from({ length: rows }, (_, row) => row % 250);
   return trainBoostedTrees(
     { x },
-    { target: x, task: "classification", rounds: 1, learningRate: 1, leaves: 3 },
+    { target: x.slice(), task: "classification", rounds: 1, learningRate: 1, leaves: 3 },
   );
 }
 

@@ -70,7 +70,7 @@ test("the published types carry each option's description and default", () => {
     return readFileSync(new URL(file, import.meta.url), "utf8");
   };
   assert.match(declarations("DATA_OPTIONS"), /The most bins for a number\.\s+\* @default 255\s+\*\/\s+bins:/);
-  assert.match(declarations("RUN_OPTIONS"), /@default the cores\s+\*\/\s+threads:/);
+  assert.match(declarations("RUN_OPTIONS"), /@default the cores, up to 16\s+\*\/\s+threads:/);
 });
 
 test("an option past its limit is an INVALID_OPTION that gives the limit", async () => {

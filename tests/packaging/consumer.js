@@ -93,7 +93,7 @@ export async function visit(browser, url) {
 export async function assertWorksDirectly({ outcome, requests, complaints }) {
   await assertWorks(outcome);
   assert.deepEqual(complaints, []);
-  assert.equal(requests.filter((url) => /\.wasm(\?|$)/.test(url)).length, 2, requests.join("\n"));
+  assert.equal(requests.filter((url) => /\.wasm(\?|$)/.test(url)).length, 3, requests.join("\n"));
   assert.deepEqual(
     requests.filter((url) => url.startsWith("blob:")),
     [],
