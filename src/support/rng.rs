@@ -18,6 +18,7 @@ pub enum Purpose {
     Dropout = 20,
     Queries = 21,
     Projection = 22,
+    Intervals = 29,
 }
 
 /// The finaliser of SplitMix64, which scrambles the bits.

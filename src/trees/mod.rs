@@ -1,10 +1,14 @@
-//! The tree learners. Imports point one way: `train` → `boost`, `forest`, `gam` → `margins`, `validate`,
-//! `unseen`, `precision` → `grow` → `problem` → `options` → `loss` → `metrics` → `task`.
+//! The tree learners. Imports point one way: `train` → `boost`, `forest`, `gam` → `calibrate`,
+//! `margins`, `validate`, `unseen`, `precision` → `grow` → `problem` → `held_out`, `evaluation`, `options` → `loss`
+//! → `metrics` → `task`.
 
 mod boost;
+mod calibrate;
+mod evaluation;
 mod forest;
 mod gam;
 mod grow;
+mod held_out;
 mod loss;
 mod margins;
 mod metrics;
@@ -19,9 +23,11 @@ mod unseen;
 mod validate;
 
 pub use boost::warm_start::add_cuts;
+pub use calibrate::Calibrated;
+pub use evaluation::{Evaluation, Scoring, evaluate};
 #[cfg(feature = "bench")]
 pub use grow::kernels;
-pub use metrics::{Evaluation, evaluate};
+pub use metrics::Decision;
 pub use options::Options;
 pub use predict_table::{Answer, TablePredictor, TableRequest};
 pub use problem::{History, Holdout, Trained};

@@ -1,5 +1,6 @@
 //! What every learner is given, and what it gives back.
 
+use super::held_out::HeldOut;
 use super::loss::Objective;
 use super::metrics::Metric;
 use super::options::Options;
@@ -48,6 +49,7 @@ pub struct Trained {
     pub history: History,
     pub best_iteration: Option<usize>,
     pub finished_early: bool,
+    pub held_out: HeldOut,
 }
 
 impl Problem {

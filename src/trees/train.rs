@@ -1,8 +1,10 @@
 //! The entry point: checks a request, turns it into a `Problem` and hands that to the learner.
 
 use super::boost::{self, SizeLimit, warm_start};
+use super::calibrate::{Calibrated, Calibrating, calibrate};
+use super::held_out::HeldOut;
 use super::loss::{Loss, Objective};
-use super::metrics::Metric;
+use super::metrics::{Decision, Metric};
 use super::options::Options;
 use super::problem::{History, Holdout, Problem, Trained};
 use super::task::Task;
@@ -39,6 +41,8 @@ pub struct Request {
     pub warm_start: Option<Ensemble>,
     /// What the saved model takes besides its trees, which counts towards `max_bytes`.
     pub reserved_bytes: f64,
+    pub decision: Decision,
+    pub chooses_threshold: bool,
 }
 
 /// A saved dataset may hold anything, so what JavaScript checks with better messages is checked again.
@@ -74,13 +78,13 @@ fn balance(labels: &mut Labels, shares: &[f64]) {
     );
 }
 
-/// Returns the trained model, and the features that seem to leak the target.
+/// Returns the trained model, what was fitted on its held-out rows, and the features that seem to leak the target.
 pub async fn train(
     job: &Job,
     mut data: Dataset,
     mut validation: Option<Dataset>,
     request: Request,
-) -> Result<(Trained, Vec<u32>)> {
+) -> Result<(Trained, Calibrated, Vec<u32>)> {
     job.enter("indexing");
     let Request {
         learner,
@@ -93,20 +97,22 @@ pub async fn train(
         balanced,
         warm_start,
         reserved_bytes,
+        decision,
+        chooses_threshold,
     } = request;
     let loss = options.loss(task, classes)?;
     std::iter::once(&data).chain(&validation).try_for_each(|data| check_labels(&data.labels, loss))?;
     warm_start.iter().try_for_each(|model| warm_start::check(model, &data, loss.link(), loss.outputs()))?;
-    if balanced {
-        let shares = data.labels.class_shares(classes);
-        std::iter::once(&mut data).chain(&mut validation).for_each(|data| balance(&mut data.labels, &shares));
+    let class_shares = balanced.then(|| data.labels.class_shares(classes));
+    if let Some(shares) = &class_shares {
+        std::iter::once(&mut data).chain(&mut validation).for_each(|data| balance(&mut data.labels, shares));
     }
     let leaking_features =
         if task == Task::Ranking { Vec::new() } else { leakage::find(&data, task == Task::Classification) };
     let metric = match options.metric.as_deref().unwrap_or(loss.metric_name()) {
         name if name == loss.metric_name() && task != Task::Ranking => None,
         name => Some(
-            Metric::parse(name)
+            Metric::parse(name, decision)
                 .ok_or(Error::option(format!("The metric \"{name}\" does not go with this loss.")))?,
         ),
     };
@@ -143,7 +149,12 @@ pub async fn train(
     }
     limit.iter().try_for_each(|limit| limit.check(&problem, &trained.ensemble))?;
     trained.options.max_bytes = problem.given.max_bytes;
-    Ok((trained, leaking_features))
+    let spare_bytes = limit.map_or(f64::INFINITY, |limit| limit.spare_bytes(&trained.ensemble));
+    let threshold_for = decision.positive.filter(|_| chooses_threshold);
+    let calibrated =
+        calibrate(job, &problem, &mut trained, Calibrating { threshold_for, class_shares, spare_bytes })
+            .await?;
+    Ok((trained, calibrated, leaking_features))
 }
 
 /// With nothing to split on, sampling rows would only add noise to the best constant.
@@ -151,7 +162,13 @@ fn without_trees(job: &Job, problem: &Problem) -> Trained {
     job.report(Progress { phase: "boosting", done: 1, total: 1, ..Progress::default() });
     let constant = || problem.empty_ensemble(problem.objective.base(&problem.data.labels));
     let ensemble = problem.warm_start.clone().unwrap_or_else(constant);
+    // A constant has hardly learned from any one row, so all count as held out.
+    let mut held_out = HeldOut::default();
+    if let (None, &[base]) = (&problem.warm_start, &ensemble.base[..]) {
+        held_out.0 = vec![base; problem.validation.as_ref().unwrap_or(&problem.data).rows()];
+    }
     Trained {
+        held_out,
         ensemble,
         options: problem.given.clone(),
         history: History::default(),

@@ -3,7 +3,6 @@ import { test } from "node:test";
 import { evaluate, loadModel, prepareDataset, trainBoostedTrees, trainForest, trainGam } from "coppice";
 import {
   assertClose,
-  assertSameBytes,
   generate,
   normal,
   QUICK,
@@ -30,7 +29,7 @@ test("rounds gives exactly that many trees, and a validation table is scored but
     onProgress: (step) => progress.push(step),
   });
   assert.equal(model.treeCount, QUICK.rounds);
-  assertSameBytes(model, await trainBoostedTrees(rows, options));
+  assert.deepEqual(treesOf(model), treesOf(await trainBoostedTrees(rows, options)));
   const last = model.report.history.at(-1);
   assertClose(last["validation.rmse"], (await evaluate(model, held)).metrics.rmse, 1e-5);
   assertClose(last["train.rmse"], (await evaluate(model, rows)).metrics.rmse, 1e-5);

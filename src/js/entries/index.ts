@@ -18,7 +18,8 @@ export type {
   TreeOptions,
 } from "../trees/options/learners.js";
 export { crossValidate } from "../trees/score/cross-validate.js";
-export { evaluate, type Scores } from "../trees/score/evaluate.js";
+export { evaluate } from "../trees/score/evaluate.js";
 export { predictTable } from "../trees/score/predict-table.js";
+export type { Scores } from "../trees/score/scores.js";
 export { trainBoostedTrees, trainForest, trainGam } from "../trees/train/trainers.js";
 export * from "./predict.js";

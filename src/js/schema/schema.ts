@@ -44,6 +44,10 @@ export interface Schema {
   /** In ranking, the column that held the queries. */
   group?: string;
   classes?: Label[];
+  /** Of two classes, the index of the positive one, if either is. */
+  positive?: number;
+  /** The positive class is predicted from this probability up. */
+  threshold?: number;
   /** The parameters of the quantile and Tweedie losses, kept so that training can be continued. */
   quantile?: number;
   tweediePower?: number;

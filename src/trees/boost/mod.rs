@@ -7,6 +7,7 @@ mod additive;
 mod blend;
 mod booster;
 mod dart;
+mod held_out;
 mod refit;
 mod screen;
 mod size_limit;

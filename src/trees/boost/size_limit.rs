@@ -26,6 +26,14 @@ impl SizeLimit {
         self.reserved + model.to_bytes().len() as f64
     }
 
+    pub fn spare_bytes(&self, model: &Ensemble) -> f64 {
+        self.most - self.size(model)
+    }
+
+    pub fn less(self, bytes: f64) -> Self {
+        Self { most: self.most - bytes, ..self }
+    }
+
     pub fn admits(&self, model: &Ensemble) -> bool {
         self.size(model) <= self.most
     }

@@ -1,13 +1,14 @@
 //! Trains boosted trees. With `rounds` or `validation`, that is one run. Otherwise styles are tried on folds,
 //! and the best blend of them is refitted on all rows.
 
-use super::blend;
 use super::refit::Members;
 use super::size_limit::SizeLimit;
 use super::styles::{self, Style};
 use super::trial::{PreparedFold, Trial, prepare, run_trial, schedule};
+use super::{blend, held_out};
 use crate::exec::Job;
 use crate::support::error::Result;
+use crate::trees::calibrate::interval_bytes;
 use crate::trees::options::Options;
 use crate::trees::precision::Precision;
 use crate::trees::problem::{Problem, Trained};
@@ -90,13 +91,16 @@ pub async fn train(job: &Job, problem: &Problem, limit: Option<SizeLimit>) -> Re
     };
     let chosen_trials: Vec<&Trial> = chosen.iter().map(|&trial| &trials[trial]).collect();
     let members = Members::refitted(job, problem, &folds, &chosen_trials).await?;
+    let mut held_out = held_out::of_mean(&folds, &chosen_trials);
     // From here on, the first trial is the one that the report describes.
     trials.swap(0, chosen[0]);
 
     let precision = if problem.chooses_folds() { Precision::COARSE } else { Precision::FINE };
     let mut ensemble = members.mean(problem, members.count(), usize::MAX, is_default.then_some(precision));
-    if let Some(limit) = limit.filter(|limit| !limit.admits(&ensemble)) {
-        ensemble = limit.shrink(job, problem, &mut folds, &mut trials, members).await?;
+    let [least, wanted] = interval_bytes(problem);
+    if let Some(limit) = limit.filter(|limit| !limit.less(least).admits(&ensemble)) {
+        ensemble = limit.less(wanted).shrink(job, problem, &mut folds, &mut trials, members).await?;
+        held_out = held_out::of_trimmed(problem, &folds, &trials[0]);
     }
     let Trial { settings, schedule, run, .. } = trials.swap_remove(0);
     let options = Options {
@@ -111,5 +115,6 @@ pub async fn train(job: &Job, problem: &Problem, limit: Option<SizeLimit>) -> Re
         best_iteration: problem.stops().then_some(run.kept_round),
         finished_early: run.finished_early || (folds.len() > 1 && job.finishing_early()),
         history: run.history,
+        held_out,
     })
 }

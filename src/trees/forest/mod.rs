@@ -14,6 +14,7 @@ use crate::model::trees::Tree;
 use crate::support::error::Result;
 use crate::support::rng::{Purpose, key};
 use crate::trees::grow::{Fitter, Fitters, GrowerInput, Rounding, Sources, TreeSettings, exact_sums};
+use crate::trees::held_out::HeldOut;
 use crate::trees::loss::{Gradient, Loss, Objective};
 use crate::trees::metrics::{Metric, Predicted};
 use crate::trees::options::Options;
@@ -173,8 +174,11 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
     memory::check_room(by_tree.threads() as f64 * buffers, "Training", MEMORY_ADVICE)?;
     let fitters = Fitters::new(Parallelism(!by_tree.0));
     let is_regression = problem.objective.loss == Loss::Squared;
-    let metrics =
-        if is_regression { [Metric::Rmse, Metric::R2] } else { [Metric::LogLoss, Metric::Accuracy] };
+    let metrics = if is_regression {
+        [Metric::Rmse, Metric::R2]
+    } else {
+        [Metric::LogLoss, Metric::Accuracy(Default::default())]
+    };
     let mut history = History {
         names: metrics.map(|metric| format!("oob.{}", metric.name())).to_vec(),
         ..History::default()
@@ -232,7 +236,12 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
         feature_fraction: Some(forest.settings.split_feature_fraction),
         ..forest.settings.reported()
     };
+    let (mut held_out, oob_rows) = (HeldOut::default(), forest.oob_rows(1));
+    if outputs == 1 {
+        let margin = |&row: &u32| calibration.offsets[0] + calibration.slope * forest.shares(row)[0];
+        held_out.add(&oob_rows, &[oob_rows.iter().map(margin).collect()], 1.0);
+    }
     let mut ensemble = problem.empty_ensemble(calibration.offsets);
     ensemble.trees = trees;
-    Ok(Trained { ensemble, options, history, best_iteration: None, finished_early: done < wanted })
+    Ok(Trained { ensemble, options, history, best_iteration: None, finished_early: done < wanted, held_out })
 }

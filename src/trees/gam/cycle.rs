@@ -79,6 +79,8 @@ pub struct CyclicBooster<'a> {
     sets: Vec<(MarginTracker, Vec<FeatureBins>)>,
     shapes: Shapes,
     pub kept: Shapes,
+    /// For each output, the margins of the validation rows under the kept shapes.
+    pub kept_held_out: Vec<Vec<f64>>,
 }
 
 impl<'a> CyclicBooster<'a> {
@@ -103,7 +105,17 @@ impl<'a> CyclicBooster<'a> {
         let flat =
             terms.iter().map(|&term| vec![0.0; problem.data.cuts[term].missing_bin as usize + 1]).collect();
         let shapes = Shapes { effects: vec![flat; intercepts.len()], intercepts };
-        Self { problem, terms, rules, rate, parallelism, sets, kept: shapes.clone(), shapes }
+        Self {
+            problem,
+            terms,
+            rules,
+            rate,
+            parallelism,
+            sets,
+            kept: shapes.clone(),
+            kept_held_out: Vec::new(),
+            shapes,
+        }
     }
 
     /// The gradients of `rows` alone, in their order.
@@ -204,5 +216,6 @@ impl IterativeLearner for CyclicBooster<'_> {
 
     fn keep(&mut self) {
         self.kept.clone_from(&self.shapes);
+        self.sets[1..].iter().for_each(|(held, _)| self.kept_held_out.clone_from(&held.margins));
     }
 }

@@ -13,6 +13,7 @@ use crate::dataset::{Kind, MEMORY_ADVICE};
 use crate::exec::{Job, Parallelism, memory};
 use crate::model::trees::{Ensemble, Leaf};
 use crate::support::error::Result;
+use crate::trees::held_out::HeldOut;
 use crate::trees::loss::Loss;
 use crate::trees::options::Options;
 use crate::trees::problem::{Problem, Trained};
@@ -58,7 +59,13 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
     let run = stopping::run(job, problem, &mut boosters, schedule, by_fold).await;
     let options =
         schedule.reported(problem, &run, Options { learning_rate: Some(rate), ..Options::default() });
+    let mut held_out = HeldOut::default();
+    folds
+        .iter()
+        .zip(&boosters)
+        .for_each(|(fold, own)| held_out.add(&fold.held_rows, &own.kept_held_out, 1.0));
     Ok(Trained {
+        held_out,
         ensemble: centred_mean(
             problem,
             &terms,

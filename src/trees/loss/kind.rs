@@ -66,6 +66,10 @@ impl Loss {
         }
     }
 
+    pub fn is_regression(self) -> bool {
+        !matches!(self, Loss::Log(_) | Loss::LambdaRank)
+    }
+
     pub fn outputs(self) -> usize {
         if let Loss::Log(classes @ 3..) = self { classes } else { 1 }
     }

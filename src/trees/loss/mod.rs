@@ -13,3 +13,4 @@ mod tests;
 pub use gradient::{Gradient, RowChunk, Units};
 pub use kind::{Loss, LossName};
 pub use objective::Objective;
+pub use regression::{pinball, quantile};

@@ -1,6 +1,8 @@
 //! The metrics: their names, and how each is computed from predictions and labels.
 
-use super::ranking::{dcg, ideal_dcg, ranked};
+use super::classes::{Confusion, Decision, ratio};
+use super::curve::Curve;
+use super::ranking::{dcg, ideal_dcg};
 use crate::dataset::Labels;
 use crate::support::math::ln;
 
@@ -12,23 +14,21 @@ pub enum Metric {
     Mae,
     R2,
     LogLoss,
-    Accuracy,
-    Auc,
-    Precision,
-    Recall,
-    F1,
+    Accuracy(Decision),
+    Auc(Decision),
+    AveragePrecision(Decision),
+    Precision(Decision),
+    Recall(Decision),
+    F1(Decision),
     Ndcg(usize),
 }
 
-/// A value for each row; or for classes, a probability for each row and class, row-major.
+/// A value for each row; or for classes, a probability for each row and class, row-major. A target may be
+/// a later class than those, which the model never saw.
 #[derive(Clone, Copy)]
 pub struct Predicted<'a> {
     pub values: &'a [f64],
     pub labels: &'a Labels,
-}
-
-fn ratio(above: f64, below: f64) -> f64 {
-    if below > 0.0 { above / below } else { 0.0 }
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -37,13 +37,24 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 impl Metric {
-    pub fn parse(name: &str) -> Option<Self> {
+    pub fn parse(name: &str, by: Decision) -> Option<Self> {
         use Metric::*;
         match name.strip_prefix("ndcg@") {
             Some(top) => top.parse().ok().filter(|&top| top > 0).map(Ndcg),
-            None => [Rmse, Mae, R2, LogLoss, Accuracy, Auc, Precision, Recall, F1]
-                .into_iter()
-                .find(|m| m.name() == name),
+            None => [
+                Rmse,
+                Mae,
+                R2,
+                LogLoss,
+                Accuracy(by),
+                Auc(by),
+                AveragePrecision(by),
+                Precision(by),
+                Recall(by),
+                F1(by),
+            ]
+            .into_iter()
+            .find(|m| m.name() == name),
         }
     }
 
@@ -53,11 +64,12 @@ impl Metric {
             Metric::Mae => "mae",
             Metric::R2 => "r2",
             Metric::LogLoss => "logloss",
-            Metric::Accuracy => "accuracy",
-            Metric::Auc => "auc",
-            Metric::Precision => "precision",
-            Metric::Recall => "recall",
-            Metric::F1 => "f1",
+            Metric::Accuracy(_) => "accuracy",
+            Metric::Auc(_) => "auc",
+            Metric::AveragePrecision(_) => "averagePrecision",
+            Metric::Precision(_) => "precision",
+            Metric::Recall(_) => "recall",
+            Metric::F1(_) => "f1",
             Metric::Ndcg(top) => return format!("ndcg@{top}"),
         };
         name.into()
@@ -67,10 +79,21 @@ impl Metric {
         !matches!(self, Metric::Rmse | Metric::Mae | Metric::LogLoss)
     }
 
-    /// `None` for an AUC where the rows have one class.
+    /// `None` for a metric that needs more than the decided classes.
+    pub fn of_confusion(self, confusion: &Confusion) -> Option<f64> {
+        Some(match self {
+            Metric::Accuracy(_) => confusion.accuracy(),
+            Metric::Precision(by) => confusion.mean(by.positive, |figures| figures.precision),
+            Metric::Recall(by) => confusion.mean(by.positive, |figures| figures.recall),
+            Metric::F1(by) => confusion.mean(by.positive, |figures| figures.f1),
+            _ => return None,
+        })
+    }
+
+    /// `None` for an AUC where the rows have one class, and for an average precision where none is positive.
     pub fn of(self, predicted: Predicted) -> Option<f64> {
         let Predicted { values, labels } = predicted;
-        let (target, classes) = (&labels.target, predicted.classes());
+        let target = &labels.target;
         let squared_error =
             || labels.mean_of(|row| (values[row] - target[row]) * (values[row] - target[row]));
         Some(match self {
@@ -85,17 +108,17 @@ impl Metric {
                     f64::from(squared_error() == 0.0)
                 }
             }
-            Metric::LogLoss => {
-                labels.mean_of(|row| -ln(values[row * classes + target[row] as usize].max(LEAST_PROBABILITY)))
+            Metric::LogLoss => labels.mean_of(|row| {
+                -ln(predicted.of_row(row).get(target[row] as usize).unwrap_or(&0.0).max(LEAST_PROBABILITY))
+            }),
+            Metric::Accuracy(by) | Metric::Precision(by) | Metric::Recall(by) | Metric::F1(by) => {
+                self.of_confusion(&predicted.confusion(by))?
             }
-            Metric::Accuracy => {
-                labels.mean_of(|row| f64::from(predicted.class_of(row) == target[row] as usize))
+            Metric::Auc(by) => predicted.over_curves(by, Curve::auc)?,
+            Metric::AveragePrecision(by) => {
+                predicted.over_curves(by, |curve| Some(curve.average_precision()))?
             }
-            Metric::Auc => mean(predicted.scored_classes().filter_map(|class| predicted.auc(class)))?,
-            Metric::Precision => predicted.by_class(|hits, _, guessed| ratio(hits, guessed)),
-            Metric::Recall => predicted.by_class(|hits, actual, _| ratio(hits, actual)),
-            Metric::F1 => predicted.by_class(|hits, actual, guessed| ratio(2.0 * hits, actual + guessed)),
-            Metric::Ndcg(top) => mean(labels.queries().iter().map(|rows| predicted.ndcg(rows, top)))?,
+            Metric::Ndcg(top) => predicted.mean_ndcg(top),
         })
     }
 }
@@ -105,50 +128,40 @@ impl Predicted<'_> {
         self.values.len() / self.labels.target.len()
     }
 
-    /// The classes that a metric is averaged over: the positive one of two, or all of more.
-    fn scored_classes(&self) -> std::ops::Range<usize> {
-        usize::from(self.classes() == 2)..self.classes()
+    fn of_row(&self, row: usize) -> &[f64] {
+        &self.values[row * self.classes()..][..self.classes()]
     }
 
-    fn class_of(&self, row: usize) -> usize {
-        let probabilities = &self.values[row * self.classes()..][..self.classes()];
-        (1..probabilities.len())
-            .fold(0, |best, class| if probabilities[class] > probabilities[best] { class } else { best })
-    }
-
-    /// The weight of the rows, by actual and then by predicted class.
-    pub fn confusion(&self) -> Vec<Vec<f64>> {
-        let mut confusion = vec![vec![0.0; self.classes()]; self.classes()];
+    pub fn confusion(&self, decision: Decision) -> Confusion {
+        let classes =
+            self.labels.target.iter().fold(self.classes(), |count, &class| count.max(class as usize + 1));
+        let mut confusion = vec![vec![0.0; classes]; classes];
         for (row, &class) in self.labels.target.iter().enumerate() {
-            confusion[class as usize][self.class_of(row)] += self.labels.weight(row);
+            confusion[class as usize][decision.class_of(self.of_row(row))] += self.labels.weight(row);
         }
-        confusion
+        Confusion(confusion)
     }
 
-    /// The mean of `score(hits, actual, guessed)` over the scored classes that occur or are predicted.
-    fn by_class(&self, score: fn(f64, f64, f64) -> f64) -> f64 {
-        let confusion = self.confusion();
-        let scores = self.scored_classes().filter_map(|class| {
-            let (actual, guessed): (f64, f64) =
-                (confusion[class].iter().sum(), confusion.iter().map(|row| row[class]).sum());
-            (actual + guessed > 0.0).then(|| score(confusion[class][class], actual, guessed))
-        });
-        mean(scores).unwrap_or(0.0)
-    }
-
-    /// The chance that a row of `class` outscores another row. A tie counts half.
-    fn auc(&self, class: usize) -> Option<f64> {
+    pub fn curve(&self, class: usize) -> Option<Curve> {
         let scores: Vec<f64> = self.values.iter().skip(class).step_by(self.classes()).copied().collect();
-        let (mut inside, mut outside, mut wins) = (0.0, 0.0, 0.0);
-        for tied in ranked(&scores).chunk_by(|&a, &b| scores[a] == scores[b]) {
-            let weight = |wanted: bool| -> f64 {
-                let rows = tied.iter().filter(|&&row| (self.labels.target[row] as usize == class) == wanted);
-                rows.map(|&row| self.labels.weight(row)).sum()
-            };
-            wins += weight(false) * (inside + weight(true) / 2.0);
-            (inside, outside) = (inside + weight(true), outside + weight(false));
+        Curve::new(&scores, self.labels, class)
+    }
+
+    /// A measure of the positive class's curve, or else its mean over the classes that have one.
+    fn over_curves(&self, decision: Decision, measure: fn(&Curve) -> Option<f64>) -> Option<f64> {
+        let classes = decision.positive.map_or(0..self.classes(), |class| class..class + 1);
+        mean(classes.filter_map(|class| measure(&self.curve(class)?)))
+    }
+
+    /// A query weighs the mean of its rows' weights.
+    fn mean_ndcg(&self, top: usize) -> f64 {
+        let (mut total, mut weight) = (0.0, 0.0);
+        for rows in self.labels.queries() {
+            let own =
+                rows.iter().map(|&row| self.labels.weight(row as usize)).sum::<f64>() / rows.len() as f64;
+            (total, weight) = (total + own * self.ndcg(&rows, top), weight + own);
         }
-        (inside > 0.0 && outside > 0.0).then(|| wins / inside / outside)
+        ratio(total, weight)
     }
 
     /// A query with no relevant row counts as 1.

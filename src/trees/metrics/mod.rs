@@ -1,9 +1,11 @@
 //! Measures of how good some predictions are.
 
-mod evaluation;
+mod classes;
+mod curve;
 mod metric;
 mod ranking;
 
-pub use evaluation::{Evaluation, evaluate};
+pub use classes::{ClassFigures, Confusion, Decision};
+pub use curve::{Curve, CurvePoint};
 pub use metric::{Metric, Predicted};
 pub use ranking::{discount, gain, ideal_dcg, ranked};

@@ -22,13 +22,19 @@ pub fn ranked(scores: &[f64]) -> Vec<usize> {
     keyed.into_iter().map(|(_, position)| position).collect()
 }
 
+/// Rows with equal scores share their mean gain, so their order in the table does not matter (McSherry and
+/// Najork 2008, "Computing information retrieval performance measures efficiently in the presence of tied scores").
 pub fn dcg(scores: &[f64], grades: &[f64], top: usize) -> f64 {
-    ranked(scores)
-        .into_iter()
-        .take(top)
-        .enumerate()
-        .map(|(rank, row)| gain(grades[row]) * discount(rank))
-        .sum()
+    let (mut total, mut rank) = (0.0, 0);
+    for tied in ranked(scores).chunk_by(|&a, &b| scores[a] == scores[b]) {
+        if rank >= top {
+            break;
+        }
+        let mean_gain = tied.iter().map(|&row| gain(grades[row])).sum::<f64>() / tied.len() as f64;
+        (rank..top.min(rank + tied.len())).for_each(|rank| total += mean_gain * discount(rank));
+        rank += tied.len();
+    }
+    total
 }
 
 pub fn ideal_dcg(grades: &[f64], top: usize) -> f64 {

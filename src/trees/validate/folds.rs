@@ -20,6 +20,8 @@ const HELD_OUT_WEIGHT_PARTS: f64 = 20.0;
 pub struct Fold {
     pub train: Arc<Dataset>,
     pub validation: Option<Arc<Dataset>>,
+    /// The rows of the table that are in `validation`, ascending. Empty if that is a table of its own.
+    pub held_rows: Vec<u32>,
 }
 
 /// What is dealt into folds: rows, or whole queries in ranking.
@@ -73,7 +75,11 @@ impl SamplingUnits {
         Ok(RowSample::of(data.rows(), |row| !is_held(self.of_row[row] as usize)).map(|rows| {
             let mut held = data.subset(&rows.outside);
             held.labels.weights.iter_mut().flatten().for_each(|weight| *weight = weight.min(most_weight));
-            Fold { train: Arc::new(data.subset(&rows.inside)), validation: Some(Arc::new(held)) }
+            Fold {
+                train: Arc::new(data.subset(&rows.inside)),
+                validation: Some(Arc::new(held)),
+                held_rows: rows.outside,
+            }
         }))
     }
 }
@@ -90,7 +96,11 @@ fn held_out_weight_cap(weights: &[f64]) -> f64 {
 /// The one fold that the user asked for: with their holdout, their validation table, or no validation at all.
 pub fn as_asked(problem: &Problem) -> Result<Fold> {
     let Some(Holdout { fraction, last }) = problem.holdout else {
-        return Ok(Fold { train: problem.data.clone(), validation: problem.validation.clone() });
+        return Ok(Fold {
+            train: problem.data.clone(),
+            validation: problem.validation.clone(),
+            held_rows: Vec::new(),
+        });
     };
     let units = SamplingUnits::new(problem);
     let wanted =

@@ -4,7 +4,9 @@ use super::dataset::read_ensemble;
 use super::rows::LabelsRequest;
 use super::session::{Session, left_earlier};
 use crate::support::error::Result;
-use crate::trees::{self, History, Holdout, Learner, Options, Request, Task, Trained};
+use crate::trees::{
+    self, Calibrated, Decision, History, Holdout, Learner, Options, Request, Scoring, Task, Trained,
+};
 use crate::wasm::protocol::{TypedArray, decode};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -22,6 +24,8 @@ struct TrainTrees {
     monotone: Option<TypedArray<i8>>,
     warm_start: Option<TypedArray<u8>>,
     reserved_bytes: Option<f64>,
+    decision: Decision,
+    chooses_threshold: bool,
 }
 
 impl TrainTrees {
@@ -37,6 +41,8 @@ impl TrainTrees {
             monotone,
             warm_start,
             reserved_bytes,
+            decision,
+            chooses_threshold,
         } = self;
         let reserved_bytes = reserved_bytes.unwrap_or(0.0);
         let monotone = monotone.map_or(Vec::new(), |directions| directions.0);
@@ -52,6 +58,8 @@ impl TrainTrees {
             monotone,
             warm_start,
             reserved_bytes,
+            decision,
+            chooses_threshold,
         })
     }
 }
@@ -65,6 +73,8 @@ struct TrainedTrees {
     best_iteration: Option<usize>,
     finished_early: bool,
     leaking_features: Vec<u32>,
+    threshold: Option<f64>,
+    intervals: Option<TypedArray<u8>>,
 }
 
 #[derive(Serialize)]
@@ -75,20 +85,30 @@ struct HistoryReply {
 }
 
 impl TrainedTrees {
-    fn new(trained: Trained, leaking_features: Vec<u32>) -> Self {
-        let Trained { ensemble, options, history, best_iteration, finished_early } = trained;
+    fn new(trained: Trained, calibrated: Calibrated, leaking_features: Vec<u32>) -> Self {
+        let Trained { ensemble, options, history, best_iteration, finished_early, .. } = trained;
+        let (threshold, intervals) = (calibrated.threshold, calibrated.intervals.map(TypedArray));
         let History { names, iterations, values } = history;
         let history = HistoryReply { names, iterations: TypedArray(iterations), values: TypedArray(values) };
         let trees = TypedArray(ensemble.to_bytes());
-        Self { trees, options, history, best_iteration, finished_early, leaking_features }
+        Self {
+            trees,
+            options,
+            history,
+            best_iteration,
+            finished_early,
+            leaking_features,
+            threshold,
+            intervals,
+        }
     }
 }
 
 #[derive(Deserialize)]
 struct Score {
-    task: Task,
-    classes: usize,
+    scoring: Scoring,
     predictions: TypedArray<f64>,
+    intervals: Option<TypedArray<f64>>,
     labels: LabelsRequest,
 }
 
@@ -99,14 +119,18 @@ impl Session {
         let request = decode::<TrainTrees>(request)?.into_request()?;
         self.start(|job, mut workspace| async move {
             let (data, validation) = (left_earlier(workspace.dataset.take()), workspace.validation.take());
-            let (trained, leaking_features) = trees::train(&job, data, validation, request).await?;
+            let (trained, calibrated, leaking_features) =
+                trees::train(&job, data, validation, request).await?;
             job.enter("saving");
-            Ok((workspace, TrainedTrees::new(trained, leaking_features)))
+            Ok((workspace, TrainedTrees::new(trained, calibrated, leaking_features)))
         })
     }
 
     pub fn score(&mut self, request: JsValue) -> Result<()> {
-        let Score { task, classes, predictions, labels } = decode(request)?;
-        self.step("scoring", move |_| Ok(trees::evaluate(task, classes, &predictions.0, &labels.into())))
+        let Score { scoring, predictions, intervals, labels } = decode(request)?;
+        let intervals = intervals.map(|bounds| bounds.0);
+        self.step("scoring", move |_| {
+            Ok(trees::evaluate(scoring, &predictions.0, intervals.as_deref(), &labels.into()))
+        })
     }
 }

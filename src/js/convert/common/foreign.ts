@@ -32,9 +32,14 @@ export function checkNames(names: readonly unknown[], columns: number): void {
   if (!valid || new Set(names).size < columns) malformed("its feature names do not fit its features");
 }
 
-/** The task, and the classes 0, 1, ... of a classifier. */
-export const taskParts = (task: Schema["task"], outputs: number): Pick<Schema, "task" | "classes"> =>
-  task === "classification" ? { task, classes: [...new Array(Math.max(outputs, 2)).keys()] } : { task };
+/** The task, and the classes 0, 1, ... of a classifier. Of two, 1 is positive. */
+export const taskParts = (
+  task: Schema["task"],
+  outputs: number,
+): Pick<Schema, "task" | "classes" | "positive"> =>
+  task === "classification"
+    ? { task, classes: [...new Array(Math.max(outputs, 2)).keys()], ...(outputs <= 2 && { positive: 1 }) }
+    : { task };
 
 const double = new Float64Array(1);
 const doubleBits = new BigInt64Array(double.buffer);

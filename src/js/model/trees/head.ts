@@ -8,6 +8,7 @@ import type { Label } from "../../core/types.js";
 import type { Schema, SchemaColumn } from "../../schema/schema.js";
 import { checkTokenizer } from "../../text/read/spec.js";
 import { checkFile } from "../file.js";
+import { aThreshold } from "./options.js";
 import type { TreeModel } from "./types.js";
 
 export interface TreeHead {
@@ -91,7 +92,7 @@ function migrate(schema: Schema): Schema {
   const columns = schema.columns.map((column) =>
     column.type === "date" ? { ...column, parts: FORMAT_1_DATE_PARTS } : column,
   );
-  return { ...schema, columns, cellRules: 1 };
+  return { ...schema, columns, cellRules: 1, ...(schema.classes?.length === 2 && { positive: 1 }) };
 }
 
 /** `version` is the format of the file. */
@@ -106,6 +107,12 @@ export function readHead(head: unknown, version?: number): TreeHead {
   const classified = schema.task === "classification";
   checkFile(
     classified ? isLevels(schema.classes) : schema.classes === undefined,
+    "its classes are malformed",
+  );
+  const { positive, threshold } = schema;
+  checkFile(
+    (positive === undefined || (schema.classes?.length === 2 && (positive === 0 || positive === 1))) &&
+      (threshold === undefined || (positive !== undefined && aThreshold.accepts(threshold))),
     "its classes are malformed",
   );
   checkFile(isListOf([schema.target, loss], "string", "undefined"), "its target is malformed");

@@ -10,28 +10,51 @@ import { loadPredictor } from "../predictor.js";
 import { contributions } from "./contributions.js";
 import { readHead, type TreeHead, writeHead } from "./head.js";
 import { importance, intercepts, shapes, treeReader } from "./inspect.js";
+import { INTERVAL_TAG, type Intervals, readIntervals } from "./intervals.js";
 import {
   BATCH_OPTIONS,
   type BatchOptions,
   explainOptions,
+  INTERVAL_OPTIONS,
   ROW_OPTIONS,
   type RowOptions,
   SHAPES_OPTIONS,
 } from "./options.js";
-import { classesOf, classIndex, needsLink, predictedClass, shapeBatch } from "./outputs.js";
+import { outputEffects } from "./output-effects.js";
+import {
+  batchBounds,
+  chanceOf,
+  classesOf,
+  classIndex,
+  decidedClass,
+  needsLink,
+  predictedClass,
+  refuseOption,
+  requireIntervals,
+  shapeBatch,
+  thresholdOf,
+} from "./outputs.js";
 import { createTreeScorer } from "./scorer.js";
-import type { GamModel, Importance, Tree, TreeModel } from "./types.js";
+import type { TreeSection } from "./section/layout.js";
+import { readSection } from "./section/read.js";
+import type { Explanation, GamModel, Importance, Tree, TreeModel } from "./types.js";
 
 export interface TreeModelParts extends TreeHead {
   /** The trees section of the file. */
   trees: Uint8Array;
+  sections?: ModelFile["sections"];
   report?: Report;
 }
 
-const partsOf = new WeakMap<object, TreeModelParts & { outputs: number }>();
+interface OpenedParts extends TreeModelParts {
+  outputs: number;
+  intervals?: Intervals;
+}
+
+const partsOf = new WeakMap<object, OpenedParts>();
 
 /** Gives a model's parts and its number of margins. The parts must not be changed or transferred. */
-export function treeModelParts(model: TreeModel): TreeModelParts & { outputs: number } {
+export function treeModelParts(model: TreeModel): OpenedParts {
   const parts = partsOf.get(model);
   if (parts) return parts;
   const advice = "from a trainer, loadModel or importModel";
@@ -40,13 +63,21 @@ export function treeModelParts(model: TreeModel): TreeModelParts & { outputs: nu
 
 export async function createTreeModel(parts: TreeModelParts): Promise<TreeModel> {
   await loadPredictor();
-  return buildModel(parts, { kind: "trees", head: writeHead(parts), body: parts.trees });
+  return buildModel(parts, {
+    kind: "trees",
+    head: writeHead(parts),
+    body: parts.trees,
+    sections: parts.sections,
+  });
 }
 
 export function openTreeModel(file: ModelFile): TreeModel {
   const head = readHead(file.head, file.version);
   // The head is written anew, since it may have been migrated.
-  return buildModel({ ...head, trees: file.body }, { ...file, head: writeHead(head) });
+  return buildModel(
+    { ...head, trees: file.body, sections: file.sections },
+    { ...file, head: writeHead(head) },
+  );
 }
 
 /** The index and the sign of a class's margin. The first of two classes has the second's, negated. */
@@ -55,29 +86,47 @@ const marginOf = (index: number, outputs: number): [number, number] =>
 
 function gamMembers({ schema, trees }: TreeModelParts, outputs: number): Omit<GamModel, keyof TreeModel> {
   const bases = intercepts(trees);
+  const usual = marginOf(schema.positive ?? Math.max(outputs - 1, 1), outputs);
   return {
-    intercept: bases[outputs - 1],
+    intercept: usual[1] * bases[usual[0]],
     intercepts: bases,
     shapes(options) {
       checkOptions("shapes", options, SHAPES_OPTIONS);
-      if (options?.label === undefined) return shapes(schema, trees, outputs - 1, 1);
+      if (options?.label === undefined) return shapes(schema, trees, ...usual);
       return shapes(schema, trees, ...marginOf(classIndex(schema, options.label), outputs));
     },
   };
 }
 
+/** Keeps the `count` strongest contributions. */
+function strongest(explanation: Explanation, count: number): Explanation {
+  const rest = explanation.contributions
+    .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect))
+    .splice(count);
+  return { ...explanation, others: rest.reduce((sum, { effect }) => sum + effect, 0) };
+}
+
 function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
   const { kind, schema, trees } = parts;
-  const { columns, classes, task, target } = schema;
+  const { columns, classes, task, target, positive, threshold } = schema;
   const features = totalFeatures(columns);
   const scorer = createTreeScorer(trees, features);
   const { outputs, treeCount } = scorer;
   checkFile(!classes || classes.length === Math.max(outputs, 2), "its trees do not fit its classes");
+  const intervalSection = parts.sections?.[INTERVAL_TAG];
+  const intervals = intervalSection && readIntervals(intervalSection);
+  const factors = intervals ? createTreeScorer(intervals.trees, features) : scorer;
+  checkFile(
+    !intervals || (task === "regression" && outputs * factors.outputs === 1),
+    "its intervals are malformed",
+  );
 
+  let link: TreeSection;
   let reader: RowReader;
   let readTree: (index: number) => Tree;
   let importances: Importance[];
   const encode = (row: Row, options?: RowOptions): Float64Array => {
+    thresholdOf(schema, options?.threshold);
     reader ??= createRowReader(schema, features);
     return reader.encode(row, options?.allowAbsent);
   };
@@ -94,60 +143,83 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       categories ? { name, type, categories: [...categories] } : { name, type },
     ),
     ...(classes && { classes: [...classes] }),
+    ...(classes && positive !== undefined && { positive: classes[positive] }),
+    ...(threshold !== undefined && { threshold }),
     treeCount,
     ...modelMembers(file, parts.report),
     ...(kind === "gam" && gamMembers(parts, outputs)),
 
     predict(row, options) {
-      const scores = score("predict", row, options, !classes);
-      if (classes) return classes[predictedClass(scores, 0, outputs)];
+      const least = options?.threshold ?? threshold;
+      const scores = score("predict", row, options, !classes || least !== undefined);
+      if (classes) return classes[decidedClass(schema, scores, 0, outputs, least)];
       return outputs === 1 ? scores[0] : [...scores];
     },
     probability(row, label, options) {
-      if (label === undefined && classesOf(schema).length > 2) {
-        throw new CoppiceError("INVALID_OPTION", "With more than two classes, probability needs a label.", {
-          option: "label",
-        });
+      const index = label === undefined ? positive : classIndex(schema, label);
+      if (index === undefined) {
+        const reason = classesOf(schema).length > 2 ? "more than two classes" : 'no "positive" class';
+        refuseOption("label", `With ${reason}, probability needs a label.`);
       }
-      const index = label === undefined ? 1 : classIndex(schema, label);
-      const scores = score("probability", row, options, true);
-      return outputs > 1 ? scores[index] : index === 1 ? scores[0] : 1 - scores[0];
+      return chanceOf(score("probability", row, options, true), 0, outputs, index);
     },
     probabilities(row, options) {
-      const scores = score("probabilities", row, options, needsLink(schema, "probability"));
+      classesOf(schema);
+      const scores = score("probabilities", row, options, true);
       return outputs > 1 ? [...scores] : [1 - scores[0], scores[0]];
     },
     margins: (row, options) => [...score("margins", row, options, false)],
+    interval(row, options) {
+      checkOptions("interval", options, { ...ROW_OPTIONS, ...INTERVAL_OPTIONS });
+      const { bounds } = requireIntervals(schema, intervals);
+      const values = encode(row, options);
+      const level = options?.level ?? INTERVAL_OPTIONS.level.default;
+      const [low, high] = bounds(scorer.row(values, true)[0], factors.row(values, true)[0], level);
+      return { low, high };
+    },
 
     predictBatch: ((table: Table, options?: BatchOptions): Float64Array | Label[] => {
-      checkOptions("predictBatch", options, { ...ROW_OPTIONS, ...BATCH_OPTIONS });
-      const linked = needsLink(schema, options?.output);
-      const { rows, blocks } = encodeTable(table, schema, options);
-      const values = scorer.blocks(blocks, rows, absentEntry(schema), linked);
-      return shapeBatch(schema, values, outputs, options?.output);
+      checkOptions("predictBatch", options, { ...ROW_OPTIONS, ...BATCH_OPTIONS, ...INTERVAL_OPTIONS });
+      const linked = needsLink(schema, options);
+      const scoreTable = (by: typeof scorer): Float64Array => {
+        const { rows, blocks } = encodeTable(table, schema, options);
+        return by.blocks(blocks, rows, absentEntry(schema), linked);
+      };
+      return options?.output === "interval"
+        ? batchBounds(
+            requireIntervals(schema, intervals),
+            scoreTable(scorer),
+            scoreTable(factors),
+            options.level,
+          )
+        : shapeBatch(schema, scoreTable(scorer), outputs, options);
     }) as TreeModel["predictBatch"],
 
     explain(row, options) {
       checkOptions("explain", options, { ...ROW_OPTIONS, ...explainOptions(outputs) });
-      const { label, output } = options ?? {};
-      if (label !== undefined && output !== undefined) {
-        throw new CoppiceError("INVALID_OPTION", "explain takes a label or an output, but not both.", {
-          option: "output",
-        });
-      }
+      const { label, output, scale, top } = options ?? {};
+      if (label !== undefined && output !== undefined)
+        refuseOption("output", "explain takes a label or an output, but not both.");
       const values = encode(row, options);
-      let index = output ?? 0;
+      const predicted = (): number => (classes ? predictedClass(scorer.row(values, false), 0, outputs) : 0);
+      let index: number;
       if (label !== undefined) index = classIndex(schema, label);
-      else if (outputs === 1) index = 1;
-      else if (classes) index = output ?? predictedClass(scorer.row(values, false), 0, outputs);
-      const [margin, sign] = marginOf(index, outputs);
-      // Adding 0 turns -0 into 0.
-      const effects = scorer.explain(values, margin).map((effect) => sign * effect + 0);
-      return {
+      else if (outputs > 1) index = output ?? predicted();
+      // The one margin counts as the second class's.
+      else index = classes && output === undefined ? (positive ?? predicted()) : 1;
+      const effectsOf = (of: number): Float64Array => {
+        const [margin, sign] = marginOf(of, outputs);
+        // Adding 0 turns -0 into 0.
+        return scorer.explain(values, margin).map((effect) => sign * effect + 0);
+      };
+      if (scale === "output") link ??= readSection(trees);
+      const effects = scale === "output" ? outputEffects(link, effectsOf, index, outputs) : effectsOf(index);
+      const explanation = {
         ...(classes && { label: classes[index] }),
         baseline: effects[features],
         contributions: contributions(columns, reader.cells(row), values, effects),
       };
+      return top ? strongest(explanation, top) : explanation;
     },
 
     check(table, options) {
@@ -172,6 +244,6 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       return readTree(index);
     },
   };
-  partsOf.set(model, { ...parts, outputs });
+  partsOf.set(model, { ...parts, outputs, intervals });
   return Object.defineProperty(model, SCHEMA, { value: schema });
 }

@@ -4,7 +4,12 @@ import { CoppiceError, show } from "../../core/errors.js";
 import type { Label } from "../../core/types.js";
 import { asLevel } from "../../schema/read/cells.js";
 import type { Schema } from "../../schema/schema.js";
-import { BATCH_OPTIONS, type BatchOptions } from "./options.js";
+import type { Intervals } from "./intervals.js";
+import { BATCH_OPTIONS, type BatchOptions, INTERVAL_OPTIONS } from "./options.js";
+
+export function refuseOption(option: string, message: string): never {
+  throw new CoppiceError("INVALID_OPTION", message, { option });
+}
 
 export function classesOf({ classes, task }: Schema): Label[] {
   if (classes) return classes;
@@ -18,11 +23,7 @@ export function classIndex(schema: Schema, label: unknown): number {
   if (index >= 0) return index;
   const known = classes.slice(0, 20).map(show).join(", ") + (classes.length > 20 ? ", …" : "");
   const hint = typeof label === "object" ? " Options come after the label." : "";
-  throw new CoppiceError(
-    "INVALID_OPTION",
-    `The label ${show(label)} is not one of the classes: ${known}.${hint}`,
-    { option: "label" },
-  );
+  refuseOption("label", `The label ${show(label)} is not one of the classes: ${known}.${hint}`);
 }
 
 /** The index of the class that a row's margins predict. They are the `outputs` values from `at` on. */
@@ -33,13 +34,47 @@ export function predictedClass(margins: ArrayLike<number>, at: number, outputs: 
   return best;
 }
 
-/** Whether a batch's `output` is made from predictions, and not from margins. */
-export function needsLink(
-  schema: Schema,
-  output: BatchOptions["output"] = BATCH_OPTIONS.output.default,
-): boolean {
+/** The probability of a class, from a row's `outputs` predictions, which start at `at`. */
+export const chanceOf = (values: ArrayLike<number>, at: number, outputs: number, index: number): number =>
+  outputs > 1 ? values[at + index] : index === 1 ? values[at] : 1 - values[at];
+
+/** The threshold that applies, if any does. */
+export function thresholdOf({ positive, threshold }: Schema, given = threshold): number | undefined {
+  if (given !== undefined && positive === undefined) {
+    refuseOption("threshold", 'A threshold needs two classes, one of them named by "positive" in training.');
+  }
+  return given;
+}
+
+/** As `predictedClass`, unless there is a threshold. The `values` have then been through the link. */
+export function decidedClass(
+  { positive = 1 }: Schema,
+  values: ArrayLike<number>,
+  at: number,
+  outputs: number,
+  threshold?: number,
+): number {
+  if (threshold === undefined) return predictedClass(values, at, outputs);
+  return chanceOf(values, at, outputs, positive) >= threshold ? positive : 1 - positive;
+}
+
+export function requireIntervals({ task }: Schema, intervals?: Intervals): Intervals {
+  if (intervals) return intervals;
+  const problem =
+    task === "regression"
+      ? 'They need 10 held-out rows or more: train it afresh without "rounds", or with "validation"'
+      : "They are for regression";
+  throw new CoppiceError("INVALID_OPTION", `The model has no intervals. ${problem}.`);
+}
+
+/** Whether a batch's `output` is made from predictions, and not from margins. It refuses options that do not fit. */
+export function needsLink(schema: Schema, options: BatchOptions = {}): boolean {
+  const { output = BATCH_OPTIONS.output.default, level } = options;
+  const threshold = thresholdOf(schema, options.threshold);
   if (output === "probability") classesOf(schema);
-  return output === "probability" || (output === "value" && !schema.classes);
+  if (level !== undefined && output !== "interval")
+    refuseOption("level", 'A level needs output: "interval".');
+  return output === "value" ? !schema.classes || threshold !== undefined : output !== "margin";
 }
 
 /** Allocates the result of a batch, which may be too large for the runtime. */
@@ -57,16 +92,17 @@ export function allocateBatch(rows: number, width: number): Float64Array {
  * through the link if `needsLink` says so.
  */
 export function shapeBatch(
-  { classes }: Schema,
+  schema: Schema,
   values: Float64Array,
   outputs: number,
-  output: BatchOptions["output"] = BATCH_OPTIONS.output.default,
+  { output = BATCH_OPTIONS.output.default, threshold = schema.threshold }: BatchOptions = {},
 ): Float64Array | Label[] {
+  const { classes } = schema;
   if (!classes || output === "margin") return values;
   if (output === "value") {
     const labels = new Array<Label>(values.length / outputs);
     for (let row = 0; row < labels.length; row++)
-      labels[row] = classes[predictedClass(values, row * outputs, outputs)];
+      labels[row] = classes[decidedClass(schema, values, row * outputs, outputs, threshold)];
     return labels;
   }
   if (outputs > 1) return values;
@@ -76,4 +112,17 @@ export function shapeBatch(
     both[2 * row + 1] = values[row];
   }
   return both;
+}
+
+/** The low and the high bound of each row. */
+export function batchBounds(
+  { bounds }: Intervals,
+  predictions: Float64Array,
+  factors: Float64Array,
+  level: number = INTERVAL_OPTIONS.level.default,
+): Float64Array {
+  const all = allocateBatch(predictions.length, 2);
+  for (let row = 0; row < predictions.length; row++)
+    all.set(bounds(predictions[row], factors[row], level), 2 * row);
+  return all;
 }

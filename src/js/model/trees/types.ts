@@ -1,7 +1,7 @@
 import type { Cell, ColumnType, Label, Row, Table, Warning } from "../../core/types.js";
 import type { DatePart, Schema } from "../../schema/schema.js";
 import type { Model } from "../file.js";
-import type { BatchOptions, ExplainOptions, RowOptions, ShapesOptions } from "./options.js";
+import type { BatchOptions, ExplainOptions, IntervalOptions, RowOptions, ShapesOptions } from "./options.js";
 
 export interface Contribution {
   feature: string;
@@ -11,11 +11,13 @@ export interface Contribution {
   words?: { word: string; count: number; effect: number }[];
 }
 
-/** `baseline` and the effects sum to the margin. */
+/** `baseline`, the effects and `others` sum to the margin, or with `scale: "output"` to the prediction. */
 export interface Explanation {
   label?: Label;
   baseline: number;
   contributions: Contribution[];
+  /** With `top`, the sum of the effects that were left out. */
+  others?: number;
 }
 
 export interface Importance {
@@ -76,8 +78,12 @@ export interface TreeModel<Prediction = Label | number[], Predictions = Float64A
   readonly task: Schema["task"];
   readonly target?: string;
   readonly features: { name: string; type: ColumnType; categories?: Label[] }[];
-  /** The classes are sorted. Of two, the last is the positive one. */
+  /** The classes are sorted. */
   readonly classes?: Label[];
+  /** Of two classes, the one that training was told of, or that reads as "yes". */
+  readonly positive?: Label;
+  /** The positive class is predicted from this probability up. Without it, the likelier class is. */
+  readonly threshold?: number;
   readonly treeCount: number;
   /** A number or a class; for a model with several outputs, an array. */
   predict(row: Row, options?: RowOptions): Prediction;
@@ -85,10 +91,13 @@ export interface TreeModel<Prediction = Label | number[], Predictions = Float64A
   probability(row: Row, label?: Label, options?: RowOptions): number;
   /** The probability of each class, in the order of `classes`. */
   probabilities(row: Row, options?: RowOptions): number[];
-  /** The sums of the trees, before the link. Two classes have one margin. */
+  /** The sums of the trees, before the link. Two classes have one margin, the second's. */
   margins(row: Row, options?: RowOptions): number[];
-  /** The result is row-major, with a probability for each class or a margin for each output. */
+  /** For regression: bounds that hold the target for about `level` of new rows. */
+  interval(row: Row, options?: IntervalOptions): { low: number; high: number };
+  /** The result is row-major, with a probability for each class, a margin for each output, or two bounds. */
   predictBatch(table: Table, options: RowOptions & { output: "probability" | "margin" }): Float64Array;
+  predictBatch(table: Table, options: IntervalOptions & { output: "interval" }): Float64Array;
   predictBatch(table: Table, options?: RowOptions & { output?: "value" }): Predictions;
   predictBatch(table: Table, options?: BatchOptions): Float64Array | Label[];
   /** Exact SHAP values of one margin, in the order of `features`. */
@@ -103,10 +112,10 @@ export interface TreeModel<Prediction = Label | number[], Predictions = Float64A
 export interface GamModel<Prediction = Label | number[], Predictions = Float64Array | Label[]>
   extends TreeModel<Prediction, Predictions> {
   readonly kind: "gam";
-  /** With more than two classes, this is the last class's. */
+  /** Of a classifier, this is the positive class's, or else the last class's. */
   readonly intercept: number;
   /** The intercept of each margin. */
   readonly intercepts: number[];
-  /** The shapes and the intercept sum to the margin of `label`, or by default of the last class. */
+  /** The shapes and the intercept sum to the margin of `label`, or by default of the class of `intercept`. */
   shapes(options?: ShapesOptions): Shape[];
 }

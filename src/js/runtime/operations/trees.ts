@@ -7,6 +7,12 @@ import type { Labels } from "./dataset.js";
 /** Names with their values, in order. */
 export type Metrics = [name: string, value: number][];
 
+/** Of two classes: the index of the positive one, and the probability from which it is predicted. */
+interface Decision {
+  positive?: number;
+  threshold?: number;
+}
+
 export interface TreeOperations {
   /** Trains on the dataset, and uses it up. */
   trainTrees: {
@@ -24,6 +30,8 @@ export interface TreeOperations {
       warmStart?: Uint8Array;
       /** What the saved model takes besides its trees, which counts towards `maxBytes`. */
       reservedBytes?: number;
+      decision: Decision;
+      choosesThreshold: boolean;
     };
     reply: {
       trees: Uint8Array;
@@ -35,11 +43,26 @@ export interface TreeOperations {
       finishedEarly: boolean;
       /** Features that alone all but settle the target. */
       leakingFeatures: number[];
+      threshold?: number;
+      /** The section of a file. */
+      intervals?: Uint8Array;
     };
   };
   score: {
-    request: { task: Task; classes: number; predictions: Float64Array; labels: Labels };
-    reply: { metrics: Metrics; baseline: Metrics; confusion?: number[][] };
+    request: {
+      /** `confusion` is given if the classes have been decided already. */
+      scoring: { task: Task; classes: number; decision: Decision; quantile?: number; confusion?: number[][] };
+      predictions: Float64Array;
+      intervals?: Float64Array;
+      labels: Labels;
+    };
+    reply: {
+      metrics: Metrics;
+      baseline: Metrics;
+      confusion?: number[][];
+      classes?: Record<"rows" | "precision" | "recall" | "f1", number>[];
+      curve?: Record<"threshold" | "precision" | "recall" | "falsePositiveRate", number>[];
+    };
   };
   openPredictor: {
     request: {

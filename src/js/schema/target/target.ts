@@ -13,6 +13,8 @@ export interface Expected {
   task?: Task;
   classes?: Label[];
   loss?: string;
+  /** Whether a class that is not among `classes` is added after them, with a warning, and not refused. */
+  admitsUnseen?: boolean;
 }
 
 export interface Target {
@@ -33,6 +35,9 @@ interface LocatedCell {
 const FEW_NUMBERS = 20;
 
 type Class = Level & { id: number; row: number };
+
+const listed = (labels: Label[]): string =>
+  `${labels.slice(0, 10).map(show).join(", ")}${labels.length > 10 ? ", …" : ""}`;
 
 export const takesCounts = (loss?: string): boolean => loss === "poisson" || loss === "tweedie";
 
@@ -165,20 +170,30 @@ export class TargetReader {
     return task;
   }
 
-  /** The place of each of `levels` among the classes that a model already has. */
-  #placesIn(classes: Label[], levels: Class[]): number[] {
-    const code = levelReader(classes, { missing: [] }, {});
-    return levels.map(({ key, label, row }) => {
-      const place = [key, asNumber(label)]
-        .map((form) => code(form) as number)
-        .find((one) => one < classes.length);
-      if (place !== undefined) return place;
-      const known = `${classes.slice(0, 10).map(show).join(", ")}${classes.length > 10 ? ", …" : ""}`;
-      return this.#refuse(
-        `is ${show(label)} in row ${row}, which is not among the model's classes (${known})`,
+  /** The place of each of `levels` among `known`, the classes that a model has. Any others are `unseen`. */
+  #placesIn(known: Label[], levels: Class[]): { places: number[]; unseen: Class[] } {
+    const code = levelReader(known, { missing: [] }, {});
+    const unseen: Class[] = [];
+    const places = levels.map((level) => {
+      const forms = [level.key, asNumber(level.label)];
+      const place = forms.map((form) => code(form) as number).find((one) => one < known.length);
+      return place ?? known.length + unseen.push(level) - 1;
+    });
+    return { places, unseen };
+  }
+
+  #unseenWarning(known: Label[], unseen: Class[]): Warning {
+    const [{ label, row }] = unseen;
+    if (!this.#expected.admitsUnseen) {
+      this.#refuse(
+        `is ${show(label)} in row ${row}, which is not among the model's classes (${listed(known)})`,
         row,
       );
-    });
+    }
+    const rows = unseen.reduce((total, { count }) => total + count, 0);
+    const labels = listed(unseen.map((level) => level.label));
+    const message = `The target ${show(this.#column)} has classes that the model never saw (${labels}). They count as wrong, in ${rows} of ${this.#rows} rows.`;
+    return { code: "UNSEEN_CLASS", message, column: this.#column, row };
   }
 
   finish(): Target {
@@ -196,9 +211,10 @@ export class TargetReader {
       if (lookalike) warnings.push(lookalike);
       classes = sorted.map(({ label }) => label);
     }
-    const places = this.#placesIn(classes, levels);
+    const { places, unseen } = this.#placesIn(classes, levels);
+    if (unseen.length > 0) warnings.push(this.#unseenWarning(classes, unseen));
     const values = new Float64Array(this.#ids.take());
     for (let row = 0; row < values.length; row++) values[row] = places[values[row]];
-    return { task, classes, values, warnings };
+    return { task, classes: classes.concat(unseen.map(({ label }) => label)), values, warnings };
   }
 }

@@ -12,6 +12,7 @@ import { nameRoles, roleNames } from "../../schema/roles.js";
 import type { Schema } from "../../schema/schema.js";
 import { type Batch, checkLengths, type Labelled, labelledReader } from "../../schema/target/labelled.js";
 import { OutcomeReader, type Outcomes } from "../../schema/target/outcomes.js";
+import { choosePositive } from "../../schema/target/positive.js";
 import { recordedTarget, type TargetReading } from "../../schema/target/reading.js";
 import type { Expected } from "../../schema/target/target.js";
 import type { Typing } from "../../schema/typing/typing.js";
@@ -230,6 +231,7 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
     target: nameOf(options.target),
     group: nameOf(options.group),
     classes,
+    positive: choosePositive(classes, options.positive, warmStart?.schema.positive),
     targetSpelling: spelling && Object.keys(spelling).length > 0 ? spelling : undefined,
     width: isWhole ? undefined : first.width,
     cellRules: warmStart?.schema.cellRules,

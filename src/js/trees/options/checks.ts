@@ -12,7 +12,7 @@ import { LEARNERS, type Learner, type TrainOptions } from "./learners.js";
 
 const METRICS: Record<Task, string[]> = {
   regression: ["rmse", "mae", "r2"],
-  classification: ["logloss", "accuracy", "auc", "precision", "recall", "f1"],
+  classification: ["logloss", "accuracy", "auc", "averagePrecision", "precision", "recall", "f1"],
   ranking: ["ndcg@10"],
 };
 const LOSSES_WITH_METRIC = ["huber", "quantile", "poisson", "tweedie"];
@@ -107,7 +107,10 @@ export function checkTask(learner: Learner, task: Task, options: TrainOptions): 
 }
 
 /** The monotone constraint of each feature (1, 0 or -1), or undefined if there is none. */
-export function directions({ columns, classes = [] }: Schema, monotone: TrainOptions["monotone"] = {}) {
+export function directions(
+  { columns, classes = [], positive }: Schema,
+  monotone: TrainOptions["monotone"] = {},
+) {
   const wanted = new Map(Object.entries(monotone));
   if (wanted.size === 0) return undefined;
   if (classes.length > 2)
@@ -123,7 +126,8 @@ export function directions({ columns, classes = [] }: Schema, monotone: TrainOpt
         name,
       );
     }
-    signs[first] = wanted.get(name) ?? 0;
+    // The margin is the second class's, and the constraint is about the positive one.
+    signs[first] = (wanted.get(name) ?? 0) * (positive === 0 ? -1 : 1);
     wanted.delete(name);
     first += featureCount(column);
   }

@@ -12,6 +12,7 @@ import {
   rule,
 } from "../../core/options.js";
 import type { ColumnType } from "../../core/types.js";
+import { aLabel } from "../../model/trees/options.js";
 import type { TextOptions } from "../../text/build/options.js";
 import { aColumn, anObject, fromZeroBelowOne } from "./rules.js";
 
@@ -41,6 +42,11 @@ export const DATA_OPTIONS = {
    * @default from `loss`, `group` or `continueFrom`, or else from the target
    */
   task: option(oneOf("regression", "classification", "ranking")),
+  /**
+   * Of two classes, the one that `probability`, a threshold, precision and recall are about.
+   * @default `true`, the greater number, or a word for yes; else neither
+   */
+  positive: option(aLabel, { aliases: ["pos_label"] }),
   /**
    * The columns to learn from, in the order that the model lists them.
    * @default every column but the target, weight and group

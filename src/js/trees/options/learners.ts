@@ -7,6 +7,7 @@ import { MAX_LEAVES, MAX_ROUNDS, MAX_ROWS } from "../../core/limits.js";
 import {
   aShare,
   aString,
+  either,
   integer,
   isRecord,
   numberWhere,
@@ -16,6 +17,7 @@ import {
   option,
   rule,
 } from "../../core/options.js";
+import { aThreshold } from "../../model/trees/options.js";
 import type { TreeModel } from "../../model/trees/types.js";
 import type { RunOptions } from "../../runtime/options.js";
 import { aboveZeroBelowOne, anObject, fromZeroBelowOne } from "./rules.js";
@@ -188,11 +190,21 @@ export const FOREST_OPTIONS = {
   trees: option(integer(1, MAX_ROUNDS), { default: 100, aliases: ["rounds", ...COUNT_ALIASES] }),
 };
 
-export interface TreeOptions extends RunOptions, OptionsOf<typeof TREE_OPTIONS> {}
+export const TRAINER_OPTIONS = {
+  /**
+   * The probability from which the model predicts the positive class. `"f1"` chooses the one with the best F1 on
+   * held-out rows.
+   * @default that of `continueFrom`, or else the likelier class is predicted
+   */
+  threshold: option(either(aThreshold, oneOf("f1")), { translated: true }),
+};
+
+export interface TrainerOptions extends RunOptions, OptionsOf<typeof TRAINER_OPTIONS> {}
+export interface TreeOptions extends TrainerOptions, OptionsOf<typeof TREE_OPTIONS> {}
 export interface Stopping extends OptionsOf<typeof STOPPING_OPTIONS> {}
 export interface BoostOptions extends TreeOptions, Stopping, OptionsOf<typeof BOOST_OPTIONS> {}
 export interface ForestOptions extends TreeOptions, OptionsOf<typeof FOREST_OPTIONS> {}
-export interface GamOptions extends RunOptions, Stopping {}
+export interface GamOptions extends TrainerOptions, Stopping {}
 
 /** The options of any learner, once checked. */
 export type TrainOptions = BoostOptions & ForestOptions;
@@ -203,7 +215,10 @@ export type Learner = "boosted" | "forest" | "gam";
 
 /** Each learner's function, and the options that it takes besides those of the data and the job. */
 export const LEARNERS: Record<Learner, { name: string; takes: OptionTable }> = {
-  boosted: { name: "trainBoostedTrees", takes: { ...TREE_OPTIONS, ...STOPPING_OPTIONS, ...BOOST_OPTIONS } },
-  forest: { name: "trainForest", takes: { ...TREE_OPTIONS, ...FOREST_OPTIONS } },
-  gam: { name: "trainGam", takes: STOPPING_OPTIONS },
+  boosted: {
+    name: "trainBoostedTrees",
+    takes: { ...TREE_OPTIONS, ...STOPPING_OPTIONS, ...BOOST_OPTIONS, ...TRAINER_OPTIONS },
+  },
+  forest: { name: "trainForest", takes: { ...TREE_OPTIONS, ...FOREST_OPTIONS, ...TRAINER_OPTIONS } },
+  gam: { name: "trainGam", takes: { ...STOPPING_OPTIONS, ...TRAINER_OPTIONS } },
 };

@@ -19,8 +19,9 @@ import {
 import { FOLD_OPTIONS } from "../options/validation.js";
 import { settleOptions, trainOnRows } from "../train/train.js";
 import { trainBoostedTrees, trainForest, trainGam } from "../train/trainers.js";
-import { type Scores, scoreRows } from "./evaluate.js";
+import { scoreRows } from "./evaluate.js";
 import { assignFolds } from "./folds.js";
+import type { Scores } from "./scores.js";
 
 type Trainer = typeof trainBoostedTrees | typeof trainForest | typeof trainGam;
 type FoldOptions = DataOptions & OptionsOf<typeof FOLD_OPTIONS>;
@@ -126,9 +127,11 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
     const model = await trainOnRows(learner, { view, span: training }, foldOptions, settled);
     const encoding = { allowAbsent: true, byName: true, lenient: true };
     scores.push(
-      await runJob({ threads, signal, cells }, (job) =>
-        scoreRows(job, model, { view, span: held }, options, encoding),
-      ),
+      (
+        await runJob({ threads, signal, cells }, (job) =>
+          scoreRows(job, model, { view, span: held }, options, encoding),
+        )
+      ).scores,
     );
   } while (scores.length < folds && !finishEarly?.aborted);
   await report(scores.length, { last: true });

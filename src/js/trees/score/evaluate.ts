@@ -1,8 +1,8 @@
 import { CoppiceError } from "../../core/errors.js";
-import type { Table, Warning } from "../../core/types.js";
+import type { Table } from "../../core/types.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { ROW_OPTIONS, type RowOptions } from "../../model/trees/options.js";
-import { shapeBatch } from "../../model/trees/outputs.js";
+import { batchBounds, shapeBatch, thresholdOf } from "../../model/trees/outputs.js";
 import type { TreeModel } from "../../model/trees/types.js";
 import { runJob } from "../../runtime/client/run.js";
 import type { Job } from "../../runtime/job.js";
@@ -18,17 +18,8 @@ import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { checkJobOptions } from "../options/check-values.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { predictRows } from "./predict-table.js";
-
-export interface Scores {
-  /** rmse, mae, r2; or logloss, accuracy, auc, precision, recall, f1; or ndcg@1, @3, @5, @10. */
-  metrics: Record<string, number>;
-  /** The same, for always guessing the average. */
-  baseline: Record<string, number>;
-  /** `[actual][predicted]`, in the order of `classes`. */
-  confusion?: number[][];
-  /** Rows without a target, and what `model.check` finds in the others. */
-  warnings: Warning[];
-}
+import { type Scored, type Scores, scorePredictions } from "./scores.js";
+import { intervalFactors } from "./table-outputs.js";
 
 export interface EvaluateOptions
   extends Partial<Pick<DataOptions, "target" | "weight" | "group">>,
@@ -40,9 +31,9 @@ export async function scoreRows(
   model: TreeModel,
   batch: Batch,
   roles: Roles,
-  options: EncodeOptions,
-): Promise<Scores> {
-  const { schema, outputs } = treeModelParts(model);
+  options: EncodeOptions & RowOptions,
+): Promise<Scored> {
+  const { schema, outputs, intervals } = treeModelParts(model);
   const { task, classes } = schema;
   if (!classes && outputs > 1) {
     throw new CoppiceError(
@@ -50,27 +41,22 @@ export async function scoreRows(
       `A model with ${outputs} outputs cannot be scored on one target.`,
     );
   }
-  const {
-    span,
-    values: target,
-    weights,
-    groups,
-    warnings,
-  } = await readOutcomes(job, batch, roles, { task, classes }, recordedTarget(schema, options.lenient));
+  const threshold = thresholdOf(schema, options.threshold);
+  const expected = { task, classes, admitsUnseen: true };
+  const outcomes = await readOutcomes(job, batch, roles, expected, recordedTarget(schema, options.lenient));
+  const rows = { ...batch, span: outcomes.span };
+  const factors =
+    intervals &&
+    (await intervalFactors(model, (of, answer, phase) => predictRows(job, of, rows, answer, options, phase)));
   const check = new TableCheck(schema);
-  const linked = await predictRows(job, model, { ...batch, span }, "predictions", { ...options, check });
-  const predictions = shapeBatch(schema, linked, outputs, "probability") as Float64Array;
-  const { metrics, baseline, confusion } = await job.call(
-    "score",
-    { task, classes: classes?.length ?? 0, predictions, labels: { target, weights, groups } },
-    [predictions.buffer, target.buffer] as ArrayBuffer[],
-  );
-  return {
-    metrics: Object.fromEntries(metrics),
-    baseline: Object.fromEntries(baseline),
-    ...(confusion && { confusion }),
-    warnings: [...warnings, ...check.warnings()],
+  const linked = await predictRows(job, model, rows, "predictions", { ...options, check });
+  const predicted = {
+    outcomes,
+    predictions: shapeBatch(schema, linked, outputs, { output: "probability" }) as Float64Array,
+    intervals: factors && batchBounds(intervals, linked, factors),
   };
+  const scores = await scorePredictions(job, schema, predicted, { threshold });
+  return { ...predicted, scores: { ...scores, warnings: [...outcomes.warnings, ...check.warnings()] } };
 }
 
 /** Scores a model on the rows that have a target. The target and group default to the columns of training. */
@@ -84,7 +70,9 @@ export async function evaluate(
   checkJobOptions("evaluate", options, { target, weight, group, ...ROW_OPTIONS });
   const roles = inheritRoles("evaluate", options, schema);
   const batch = filledBatchOf(table, absentEntry(schema));
-  return runJob({ ...options, cells: cellCount(batch) }, (job) =>
-    scoreRows(job, model, batch, roles, { allowAbsent: options.allowAbsent }),
+  const { allowAbsent, threshold } = options;
+  const { scores } = await runJob({ ...options, cells: cellCount(batch) }, (job) =>
+    scoreRows(job, model, batch, roles, { allowAbsent, threshold }),
   );
+  return scores;
 }

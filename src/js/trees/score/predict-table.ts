@@ -1,8 +1,8 @@
 import { checkOptions, type OptionsOf, oneOf, option } from "../../core/options.js";
 import type { Label, Table } from "../../core/types.js";
 import { treeModelParts } from "../../model/trees/model.js";
-import { ROW_OPTIONS, type RowOptions } from "../../model/trees/options.js";
-import { allocateBatch, needsLink, shapeBatch } from "../../model/trees/outputs.js";
+import { INTERVAL_OPTIONS, type IntervalOptions, ROW_OPTIONS } from "../../model/trees/options.js";
+import { allocateBatch } from "../../model/trees/outputs.js";
 import type { TreeModel } from "../../model/trees/types.js";
 import { runJob } from "../../runtime/client/run.js";
 import type { Job } from "../../runtime/job.js";
@@ -11,21 +11,20 @@ import { createEncoder, type EncodeOptions } from "../../schema/read/encode.js";
 import { absentEntry, featureCount } from "../../schema/schema.js";
 import type { Batch } from "../../schema/target/labelled.js";
 import { batchOf, cellCount, readPieces, Sender } from "../dataset/stream.js";
+import { type Answer, type Pass, tableOutput } from "./table-outputs.js";
 
 export const PREDICT_TABLE_OPTIONS = {
   /**
    * As in `predictBatch`, or `"contributions"`: for each row, the effects that `explain` gives, in the order
    * of `features`.
    */
-  output: option(oneOf("value", "probability", "margin", "contributions"), { default: "value" }),
+  output: option(oneOf("value", "probability", "margin", "interval", "contributions"), { default: "value" }),
 };
 
 export interface PredictTableOptions
   extends RunOptions,
-    RowOptions,
+    IntervalOptions,
     OptionsOf<typeof PREDICT_TABLE_OPTIONS> {}
-
-type Answer = "margins" | "predictions" | "contributions";
 
 /** Blocks to explain are kept to this many rows, since their replies are slow and can be very large. */
 const EXPLAINED_ROWS = 256;
@@ -37,6 +36,7 @@ export async function predictRows(
   batch: Batch,
   answer: Answer,
   options?: EncodeOptions,
+  phase = "predicting",
 ): Promise<Float64Array> {
   const { schema, trees, outputs } = treeModelParts(model);
   const total = batch.span.count;
@@ -58,7 +58,7 @@ export async function predictRows(
   const sender = new Sender(job, "predictBlock", (reply) => {
     values.set(reply, filled);
     filled += reply.length;
-    job.progress({ phase: "predicting", done: filled / width, total });
+    job.progress({ phase, done: filled / width, total });
   });
   for await (const block of readPieces(job, batch, encode, explains ? EXPLAINED_ROWS : undefined)) {
     await sender.send({ block });
@@ -71,7 +71,7 @@ export async function predictRows(
 export function predictTable(
   model: TreeModel,
   table: Table,
-  options: PredictTableOptions & { output: "probability" | "margin" | "contributions" },
+  options: PredictTableOptions & { output: "probability" | "margin" | "interval" | "contributions" },
 ): Promise<Float64Array>;
 export function predictTable<Prediction, Predictions>(
   model: TreeModel<Prediction, Predictions>,
@@ -84,13 +84,17 @@ export function predictTable(
   options?: PredictTableOptions,
 ): Promise<Float64Array | Label[]>;
 export async function predictTable(model: TreeModel, table: Table, options: PredictTableOptions = {}) {
-  const { schema, outputs } = treeModelParts(model);
-  checkOptions("predictTable", options, { ...PREDICT_TABLE_OPTIONS, ...ROW_OPTIONS, ...RUN_OPTIONS });
-  const { output = PREDICT_TABLE_OPTIONS.output.default, allowAbsent } = options;
-  const answer = output === "contributions" ? output : needsLink(schema, output) ? "predictions" : "margins";
+  const { schema } = treeModelParts(model);
+  checkOptions("predictTable", options, {
+    ...PREDICT_TABLE_OPTIONS,
+    ...ROW_OPTIONS,
+    ...INTERVAL_OPTIONS,
+    ...RUN_OPTIONS,
+  });
+  const { output, level, threshold, allowAbsent } = options;
   const batch = batchOf(table, absentEntry(schema));
-  const values = await runJob({ ...options, cells: cellCount(batch) }, (job) =>
-    predictRows(job, model, batch, answer, { allowAbsent }),
-  );
-  return output === "contributions" ? values : shapeBatch(schema, values, outputs, output);
+  return runJob({ ...options, cells: cellCount(batch) }, (job) => {
+    const pass: Pass = (of, answer, phase) => predictRows(job, of, batch, answer, { allowAbsent }, phase);
+    return tableOutput(model, { output, level, threshold }, pass);
+  });
 }

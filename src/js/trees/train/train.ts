@@ -24,6 +24,7 @@ import {
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { LEARNERS, type Learner, type TrainOptions } from "../options/learners.js";
 import { HELD_OUT_FRACTION_OPTIONS } from "../options/validation.js";
+import { checkThreshold, decisionRequest, intervalSections, withThreshold } from "./deciding.js";
 import { reservedBytes, withLossParameter } from "./reserved-bytes.js";
 import { checkCodes, checkMonotone, warmStartParts } from "./warm-start.js";
 import { checkCountTarget, leakageWarnings, rareClassWarnings } from "./warnings.js";
@@ -59,6 +60,7 @@ function checkData(
     checkCodes(options.continueFrom, schema);
   }
   checkTask(learner, schema.task, options);
+  checkThreshold(schema, options);
   checkCountTarget(schema, target, options.loss);
   const signs = directions(schema, options.monotone);
   if (signs && options.continueFrom) checkMonotone(options.continueFrom, schema, signs);
@@ -91,6 +93,7 @@ async function learn(
     balanced: classWeight === "balanced",
     options: engineOptions(learner, options),
     reservedBytes: reservedBytes(head.schema, options),
+    ...decisionRequest(head.schema, options),
   });
   for (const warning of leakageWarnings(head.schema, trained.leakingFeatures)) job.warn(warning);
   const { loss } = trained.options;
@@ -99,6 +102,7 @@ async function learn(
     ...trained.options,
     monotone,
     classWeight,
+    threshold: options.threshold,
     validation: fraction && { fraction, take },
   };
   const report = await job.report({
@@ -107,8 +111,9 @@ async function learn(
     finishedEarly: trained.finishedEarly,
     ...(trained.bestIteration !== undefined && { bestIteration: trained.bestIteration }),
   });
-  const schema = withLossParameter(head.schema, trained.options);
-  return createTreeModel({ kind: learner, loss, schema, trees: trained.trees, report });
+  const schema = withLossParameter(withThreshold(head.schema, options, trained.threshold), trained.options);
+  const sections = intervalSections(options, trained.intervals);
+  return createTreeModel({ kind: learner, loss, schema, trees: trained.trees, sections, report });
 }
 
 /** Checks that the options agree, and works out the task and the loss that they imply. */

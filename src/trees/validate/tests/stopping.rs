@@ -78,7 +78,7 @@ fn stops_when_the_patience_runs_out_and_keeps_the_first_best_round() {
 
 #[test]
 fn keeps_the_highest_score_where_higher_is_better() {
-    let problem = judged_by(Loss::Log(2), Some(Metric::Auc));
+    let problem = judged_by(Loss::Log(2), Some(Metric::Auc(Default::default())));
     assert_eq!(stop(&problem, &[0.6, 0.8, 0.7, 0.5, 0.9], Some(2), 0.0), (4, 2));
 }
 

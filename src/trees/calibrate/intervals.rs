@@ -1,0 +1,178 @@
+//! Fits a regression's intervals, and writes their section (see docs/file-format.md). Each held-out error is
+//! divided by a model of its size, and quantiles of those ratios are kept for each side, as in the locally weighted
+//! conformal intervals of Lei et al. 2018, "Distribution-free predictive inference for regression".
+
+use super::distribution::Distribution;
+use super::error_trees;
+use super::knots::Knots;
+use crate::dataset::{Dataset, Labels};
+use crate::exec::Job;
+use crate::support::bytes::Writer;
+use crate::support::math::{exp, sigmoid};
+use crate::support::rng::{Purpose, key};
+use crate::trees::problem::Problem;
+use crate::trees::sample::is_drawn;
+
+/// A knot has bounds for each tail whose log odds are 0, -1, -2 and so on.
+const TAILS: usize = 7;
+const KNOT_BYTES: f64 = 8.0 + 8.0 * TAILS as f64;
+/// The section's tag, its length and its first five numbers.
+const HEADER_BYTES: f64 = 8.0 + 40.0;
+/// A trees section with no tree.
+const NO_TREES_BYTES: f64 = 37.0;
+pub const LEAST_BYTES: f64 = HEADER_BYTES + KNOT_BYTES + NO_TREES_BYTES;
+pub const MOST_BYTES: f64 = 2000.0;
+/// About this many held-out rows are enough.
+const MOST_ROWS: f64 = 16_000.0;
+/// An error counts as at most this many times its usual size, when that size is learned.
+const LARGEST_RATIO: f64 = 6.0;
+/// An error that ends at a limit of the target counts this much more. A bound among such rows then passes the
+/// limit, and does not stop just short of all of them.
+const AT_LIMIT: f64 = 1.5;
+
+/// The values that a target can take, as far as training shows.
+#[derive(Clone, Copy)]
+struct Support {
+    is_whole: bool,
+    least: f64,
+    most: f64,
+}
+
+struct Errors<'a> {
+    support: Support,
+    labels: &'a Labels,
+    predictions: &'a [f64],
+    /// The expected size of each row's error.
+    sizes: Vec<f64>,
+}
+
+impl Support {
+    /// A limit is an extreme value that many rows have, or else 0 if no row is beyond that.
+    fn of(problem: &Problem) -> Self {
+        let all =
+            || std::iter::once(&problem.data).chain(&problem.validation).flat_map(|data| &data.labels.target);
+        let upper_limit = |sign: f64| {
+            let extreme = all().fold(f64::MIN, |most, value| most.max(sign * value));
+            let ties = all().filter(|&value| sign * value == extreme).count();
+            let is_common = ties >= (all().count() / 100).max(10);
+            if is_common {
+                extreme
+            } else if extreme <= 0.0 {
+                0.0
+            } else {
+                f64::INFINITY
+            }
+        };
+        Self {
+            is_whole: all().all(|value| value.fract() == 0.0),
+            least: 0.0 - upper_limit(-1.0),
+            most: upper_limit(1.0),
+        }
+    }
+}
+
+impl Errors<'_> {
+    fn ratio(&self, row: usize) -> f64 {
+        let (target, Support { least, most, .. }) = (self.labels.target[row], self.support);
+        let ratio = (target - self.predictions[row]) / self.sizes[row];
+        let is_at_limit = target == if ratio < 0.0 { least } else { most };
+        if is_at_limit { AT_LIMIT * ratio } else { ratio }
+    }
+
+    /// The share of `rows` inside the bounds that a model would make of these two ratios.
+    fn coverage(&self, rows: &[usize], ratios: [f64; 2]) -> f64 {
+        let (mut inside, mut total) = (0.0, 0.0);
+        for &row in rows {
+            let (target, prediction) = (self.labels.target[row], self.predictions[row]);
+            let [low, high] = ratios.map(|ratio| prediction + ratio * self.sizes[row]);
+            let [low, high] =
+                if self.support.is_whole { [(low + 0.5).floor(), (high + 0.5).floor()] } else { [low, high] };
+            let nearest = prediction.max(self.support.least).min(self.support.most);
+            inside += self.labels.weight(row)
+                * f64::from(low.min(nearest) <= target && target <= high.max(nearest));
+            total += self.labels.weight(row);
+        }
+        inside / total
+    }
+
+    /// The low and the high ratio for each tail. Rounding and limits take in more rows than the quantiles do, so the
+    /// bounds are drawn in again while they cover too many.
+    fn ratios(&self, rows: &[usize]) -> [[f64; 2]; TAILS] {
+        let ratios: Vec<f64> = rows.iter().map(|&row| self.ratio(row)).collect();
+        let distribution = Distribution::new(&ratios, &|at| self.labels.weight(rows[at]));
+        let pair = |odds: f64| [sigmoid(-odds), sigmoid(odds)].map(|chance| distribution.quantile(chance));
+        let mut pairs = [pair(0.0); TAILS];
+        let mut reached = 0.0;
+        for (tail, result) in pairs.iter_mut().enumerate().skip(1) {
+            let wanted = (1.0 - 2.0 * sigmoid(-(tail as f64))) * (1.0 + 1.0 / distribution.count);
+            let (mut low, mut high) = (reached, tail as f64);
+            if self.coverage(rows, pair(high)) > wanted + 1.0 / distribution.count {
+                for _ in 0..6 {
+                    let middle = (low + high) / 2.0;
+                    *(if self.coverage(rows, pair(middle)) >= wanted { &mut high } else { &mut low }) =
+                        middle;
+                }
+            }
+            (*result, reached) = (pair(high), high);
+        }
+        pairs
+    }
+}
+
+/// The size of each error over their mean, and that mean. The largest hundredth count as less, since one outlier
+/// would otherwise be the whole mean.
+fn relative_sizes(labels: &Labels, predictions: &[f64]) -> (Vec<f64>, f64) {
+    let mut sizes: Vec<f64> =
+        labels.target.iter().zip(predictions).map(|(target, own)| (target - own).abs()).collect();
+    let cap = Distribution::new(&sizes, &|row| labels.weight(row)).quantile(0.99);
+    let cap = if cap > 0.0 { cap } else { f64::INFINITY };
+    let mean = labels.mean_of(|row| sizes[row].min(cap)).max(1e-300);
+    sizes.iter_mut().for_each(|size| *size = size.min(cap) / mean);
+    (sizes, mean)
+}
+
+/// `predictions` are those of the held-out `rows` of `data`. `None` if the section cannot fit in `spare_bytes`.
+pub async fn fit(
+    job: &Job,
+    problem: &Problem,
+    data: &Dataset,
+    rows: &[u32],
+    predictions: &[f64],
+    spare_bytes: f64,
+) -> Option<Vec<u8>> {
+    let room = Some(spare_bytes.min(MOST_BYTES)).filter(|&room| room >= LEAST_BYTES)? - HEADER_BYTES;
+    let support = Support::of(problem);
+    let (draw, share) = (key(problem.seed, Purpose::Intervals, 0, 0), MOST_ROWS / rows.len() as f64);
+    let drawn =
+        rows.iter().zip(predictions).filter(|&(&row, _)| share >= 1.0 || is_drawn(draw, row as usize, share));
+    let (rows, predictions): (Vec<u32>, Vec<f64>) = drawn.unzip();
+    let mut sample = data.subset(&rows);
+    let labels = sample.labels.clone();
+
+    let (sizes, unit) = relative_sizes(&labels, &predictions);
+    let affordable = (((room - NO_TREES_BYTES) / KNOT_BYTES) as usize).saturating_sub(2);
+    let groups =
+        (1..=8).rev().find(|&groups| 8 * groups * groups * groups <= rows.len() && groups <= affordable);
+    let knots = Knots::fit(&predictions, &sizes, &labels, groups.unwrap_or(1));
+    let usual: Vec<f64> = predictions.iter().map(|&prediction| knots.size_at(prediction)).collect();
+    sample.labels.target =
+        sizes.iter().zip(&usual).map(|(size, usual)| (size / usual).min(LARGEST_RATIO)).collect();
+    let (trees, margins) =
+        error_trees::fit(job, problem, &sample, room - KNOT_BYTES * knots.all.len() as f64).await;
+    let sizes = usual.iter().zip(margins).map(|(usual, margin)| unit * usual * exp(margin)).collect();
+    let errors = Errors { support, labels: &labels, predictions: &predictions, sizes };
+
+    let mut out = Writer::default();
+    let header = [knots.all.len() as f64, f64::from(support.is_whole), support.least, support.most, unit];
+    header
+        .into_iter()
+        .chain(knots.all.iter().map(|knot| knot.prediction))
+        .for_each(|number| out.value(number));
+    for knot in &knots.all {
+        for ratio in errors.ratios(knots.rows_near(knot)).as_flattened() {
+            out.value(((ratio * knot.size) as f32).clamp(f32::MIN, f32::MAX));
+        }
+    }
+    out.0.extend(trees.to_bytes());
+    Some(out.0)
+}
