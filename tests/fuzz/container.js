@@ -8,7 +8,17 @@ const HEADER_BYTES = 16;
 const HEAD_WORDS = [
   ...["number", "category", "date", "text", "regression", "classification", "ranking"],
   ...["boosted", "forest", "gam", "topics", "xgboost", "lightgbm", "quantile", "poisson", "log"],
-  ...["categories", "vocabulary", "tokenizer", "classes", "optional", "imported", "target"],
+  ...[
+    "categories",
+    "vocabulary",
+    "tokenizer",
+    "classes",
+    "optional",
+    "imported",
+    "target",
+    "positive",
+    "threshold",
+  ],
   ...[
     "time",
     "spelling",

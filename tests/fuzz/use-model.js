@@ -32,6 +32,12 @@ function treeUses(model, dice) {
     () => model.check(rows),
     () => model.predict(row.map(() => dice.pick(WRITTEN))),
     () => assert.equal(model.explain(row).contributions.length, model.features.length),
+    () => model.explain(row, { scale: "output", top: 2 }),
+    () => {
+      const { low, high } = model.interval(row, { level: dice.fraction() });
+      assert.ok(!(low > high), `${low} is above ${high}`);
+    },
+    () => assert.equal(model.predictBatch(rows, { output: "interval" }).length, 2 * rows.length),
     () => model.importance(),
     () => model.tree(dice.below(model.treeCount)),
     () => model.shapes?.(),

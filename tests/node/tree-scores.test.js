@@ -34,10 +34,16 @@ test("metrics and baselines match scikit-learn's, with ties and weights", async 
   for (const [index, { classes, margins, x, target, weight, group, scores }] of cases.entries()) {
     const model = await lookupModel(group ? "lambdarank" : objectives[classes], margins);
     const actual = await evaluate(model, { x }, { target, weight: weight ?? undefined, group });
-    for (const part of group ? ["metrics"] : ["metrics", "baseline"]) {
-      assert.deepEqual(Object.keys(actual[part]).sort(), Object.keys(scores[part]).sort());
-      for (const [name, value] of Object.entries(scores[part]))
-        assertClose(actual[part][name], value, 1e-9, `case ${index}, ${part}.${name}`);
+    const assertFigures = (own, expected, part) => {
+      assert.deepEqual(Object.keys(own).sort(), Object.keys(expected).sort());
+      for (const [name, value] of Object.entries(expected))
+        assertClose(own[name], value, 1e-9, `case ${index}, ${part}.${name}`);
+    };
+    for (const part of ["metrics", "baseline"]) assertFigures(actual[part], scores[part], part);
+    for (const part of ["classes", "curve"]) {
+      assert.equal(actual[part]?.length, scores[part]?.length);
+      for (const [at, expected] of (scores[part] ?? []).entries())
+        assertFigures(actual[part][at], expected, part);
     }
     assert.deepEqual(actual.confusion, scores.confusion);
   }
@@ -54,10 +60,6 @@ test("evaluate skips rows without a target, and names what it cannot score", asy
     labelled.filter(({ y }) => y === "mid"),
   );
   assert.deepEqual(confusion.map(sum), [0, 0, labelled.filter(({ y }) => y === "mid").length]);
-  await refused(evaluate(model, labelled.with(3, { ...rows[3], y: "huge" })), "INVALID_DATA", /"huge"/, {
-    column: "y",
-    row: 3,
-  });
   await refused(
     evaluate(
       model,
@@ -72,6 +74,49 @@ test("evaluate skips rows without a target, and names what it cannot score", asy
   await refused(evaluate(unnamed, rows), "INVALID_OPTION", /needs a "target"/);
 });
 
+test("a class that the model never saw counts as wrong, with a warning", async () => {
+  for (const label of [threeClasses, (y) => y > 3]) {
+    const labelled = withTarget(rows, label);
+    const model = await trainBoostedTrees(labelled, options);
+    const table = labelled.map((row, i) => (i % 50 === 3 ? { ...row, y: "huge" } : row));
+    const { metrics, classes, confusion, warnings } = await evaluate(model, table);
+    assertClose(metrics.accuracy, table.filter((row) => model.predict(row) === row.y).length / table.length);
+    assert.ok(Object.values(metrics).every(Number.isFinite));
+    assert.deepEqual(classes.at(-1), { label: "huge", rows: 10, precision: 0, recall: 0, f1: 0 });
+    assert.deepEqual(
+      confusion.map(sum),
+      classes.map((one) => one.rows),
+    );
+    assert.deepEqual(
+      warnings.map(({ code, column, row }) => [code, column, row]),
+      [["UNSEEN_CLASS", "y", 3]],
+    );
+    assert.match(warnings[0].message, /"huge".*10 of 500/);
+    const validated = trainBoostedTrees(labelled, { ...options, validation: { table } });
+    await refused(validated, "INVALID_DATA", /"huge"/, { column: "y", row: 3 });
+  }
+});
+
+test("ranking scores and stopping do not depend on the order of a query's rows", async () => {
+  const table = generate(1200, (random, i) => {
+    const x = random();
+    return { query: i % 60, x, y: Math.floor(3 * x + 2 * random()) };
+  });
+  const bestFirst = table.toSorted((a, b) => a.query - b.query || b.y - a.y);
+  const model = await trainBoostedTrees(bestFirst, { target: "y", group: "query", seed: 1 });
+  const [sorted, reversed] = [
+    await evaluate(model, bestFirst),
+    await evaluate(model, bestFirst.toReversed()),
+  ];
+  for (const part of ["metrics", "baseline"]) assertClose(sorted[part]["ndcg@10"], reversed[part]["ndcg@10"]);
+  assert.ok(sorted.baseline["ndcg@10"] < 0.7);
+  // One stump ties half of a query's rows, and their order would be worth far more than the stump is.
+  const stump = { target: "y", group: "query", rounds: 1, leaves: 2, validation: { table: bestFirst } };
+  const first = await trainBoostedTrees(bestFirst, stump);
+  const { metrics } = await evaluate(first, bestFirst.toReversed());
+  assertClose(first.report.history[0]["validation.ndcg@10"], metrics["ndcg@10"]);
+});
+
 test("predictTable gives what predictBatch and explain give, on any number of threads", async () => {
   const extra = (row, i) => ({
     ...row,
@@ -79,7 +124,7 @@ test("predictTable gives what predictBatch and explain give, on any number of th
     note: `row ${i} is ${row.y > 3 ? "very" : "not"} big today`,
   });
   const many = shop(6000, 2).map(extra);
-  for (const label of [(y) => y, (y) => y > 3, threeClasses]) {
+  for (const label of [(y) => y, (y) => y > 3, (y) => (y > 3 ? "big" : "small"), threeClasses]) {
     const model = await trainBoostedTrees(withTarget(rows.map(extra), label), options);
     const effects = many
       .slice(0, 300)

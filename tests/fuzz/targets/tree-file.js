@@ -9,10 +9,11 @@ const small = { leaves: 5, minLeafRows: 2, threads: 1 };
 const models = await Promise.all([
   trainBoostedTrees(table, { ...regression, ...small, rounds: 4, loss: "poisson" }),
   trainBoostedTrees(table, { ...regression, ...small, rounds: 1, leaves: 80 }),
-  trainBoostedTrees(table, { ...binary, ...small, rounds: 4 }),
+  trainBoostedTrees(table, { ...binary, ...small, rounds: 4, threshold: 0.3 }),
   trainBoostedTrees(table, { ...multiclass, ...small, rounds: 2 }),
   trainBoostedTrees(table, { ...ranking, ...small, rounds: 2 }),
   trainForest(table, { ...binary, ...small, trees: 3 }),
+  trainForest(table, { ...regression, ...small, trees: 5 }),
   trainGam(table, { ...binary, rounds: 3, threads: 1 }),
   trainGam(table, { ...multiclass, rounds: 1, threads: 1 }),
 ]);

@@ -48,7 +48,7 @@ function colours(cells: Column): string[] {
 }
 
 export function ShapSummary({ model, heldOut }: { model: TreeModel; heldOut: Frame }) {
-  const [index, picker] = useClass("Class of the SHAP summary", model.classes);
+  const [index, picker] = useClass("Class of the SHAP summary", model.classes, model.positive);
   const label = model.classes?.[index];
   const { features } = model;
   const { value, error } = useAsync(

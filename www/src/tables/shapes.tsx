@@ -94,7 +94,7 @@ function Levels({ labels, effects, domain }: { labels: unknown[]; effects: numbe
 }
 
 export function Shapes({ model, order, frame }: { model: GamModel; order: string[]; frame?: Frame }) {
-  const [index, picker] = useClass("Class of the shapes", model.classes);
+  const [index, picker] = useClass("Class of the shapes", model.classes, model.positive);
   const [shown, setShown] = useState(SHAPES_A_PAGE);
   const label = model.classes?.[index];
   const shapes = useMemo(() => model.shapes({ label }), [label]);
