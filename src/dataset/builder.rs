@@ -119,7 +119,7 @@ impl DatasetBuilder {
         let members =
             groups.into_iter().map(|group| group.into_iter().filter_map(&mut take).collect()).collect();
         let columns = map_features(members, |members| store(members, rows, storage, sparse_pays));
-        Dataset { cuts, features: Arc::new(features), columns, storage, labels }
+        Dataset::new(cuts, features, columns, storage, labels)
     }
 }
 

@@ -6,6 +6,7 @@ use super::cuts::{Cuts, Kind};
 use super::feature::{Feature, Location};
 use super::labels::Labels;
 use super::storage::Storage;
+use super::structure::{Key, Structure};
 use super::table::{Dataset, MAX_ROWS};
 use crate::exec::memory;
 use crate::model::container::{self, FileWriter, Tag};
@@ -64,6 +65,42 @@ fn read_numbers(reader: &mut Reader, rows: usize, valid: impl Fn(f64) -> bool) -
     Ok(Some(numbers))
 }
 
+fn write_ids(writer: &mut Writer, ids: Option<&[u32]>) {
+    write_numbers(writer, ids.map(|ids| ids.iter().map(|&id| id.into()).collect::<Vec<f64>>()).as_deref());
+}
+
+fn read_ids(reader: &mut Reader, rows: usize) -> Result<Option<Vec<u32>>> {
+    let ids = read_numbers(reader, rows, |id| (0.0..rows as f64).contains(&id))?;
+    Ok(ids.map(|ids| ids.into_iter().map(|id| id as u32).collect()))
+}
+
+/// Independent rows take no bytes.
+fn write_structure(writer: &mut Writer, structure: &Structure) {
+    if *structure != Structure::default() {
+        write_ids(writer, structure.units.as_deref());
+        write_numbers(writer, structure.times.as_deref());
+        write_numbers(writer, structure.key.as_ref().map(|key| &key.values[..]));
+        structure.key.iter().for_each(|key| writer.size(key.feature));
+    }
+}
+
+fn read_structure(reader: &mut Reader, rows: usize, cuts: &[Cuts]) -> Result<Structure> {
+    if reader.0.is_empty() {
+        return Ok(Structure::default());
+    }
+    let (units, times) = (read_ids(reader, rows)?, read_numbers(reader, rows, f64::is_finite)?);
+    let Some(values) = read_numbers(reader, rows, |_| true)? else {
+        return Ok(Structure { units, times, key: None });
+    };
+    let feature = reader.size()?;
+    let fits = cuts.get(feature).is_some_and(|cuts| {
+        cuts.kind == Kind::Number
+            || values.iter().all(|&code| code.is_nan() || cuts.value_in(code as usize) == code)
+    });
+    check_file(fits, "its entities are damaged")?;
+    Ok(Structure { units, times, key: Some(Key { feature, values }) })
+}
+
 fn read_feature(reader: &mut Reader, columns: &[Column], rows: usize) -> Result<(Cuts, Feature)> {
     let kind = *Kind::ALL
         .get(reader.value::<u8>()? as usize)
@@ -92,15 +129,17 @@ impl Dataset {
     pub fn save(&self, head: &[u8]) -> Result<Vec<u8>> {
         let thresholds: usize = self.cuts.iter().map(|cuts| 8 * cuts.thresholds.len() + 40).sum();
         let columns: usize = self.columns.iter().map(Column::bytes).sum();
-        let room = head.len() as f64 + (thresholds + columns) as f64 + 24.0 * self.rows() as f64;
+        let room =
+            head.len() as f64 + (thresholds + columns) as f64 + self.row_bytes() + 4.0 * self.rows() as f64;
         memory::check_room(room, "Saving the dataset", MEMORY_ADVICE)?;
         let mut labels = Writer::default();
-        let groups: Option<Vec<f64>> =
-            self.labels.groups.as_ref().map(|ids| ids.iter().map(|&id| id.into()).collect());
-        for numbers in [Some(&self.labels.target[..]), self.labels.weights.as_deref(), groups.as_deref()] {
-            write_numbers(&mut labels, numbers);
-        }
-        let mut file = FileWriter::with_capacity(head.len() + thresholds + columns + labels.0.len() + 64);
+        write_numbers(&mut labels, Some(&self.labels.target));
+        write_numbers(&mut labels, self.labels.weights.as_deref());
+        write_ids(&mut labels, self.labels.groups.as_deref());
+        let mut structure = Writer::default();
+        write_structure(&mut structure, &self.structure);
+        let per_row = labels.0.len() + structure.0.len();
+        let mut file = FileWriter::with_capacity(head.len() + thresholds + columns + per_row + 64);
         file.section(HEAD, |writer| writer.0.extend(head));
         file.section(DATA, |writer| {
             writer.size(self.rows());
@@ -119,6 +158,7 @@ impl Dataset {
                 writer.value(feature.location.column);
                 writer.value(feature.location.first_code.unwrap_or(0));
             }
+            writer.0.extend(structure.0);
         });
         Ok(file.finish())
     }
@@ -145,19 +185,19 @@ impl Dataset {
         let reader = &mut Reader(data.body);
         let rows = reader.size()?;
         check_file((1..=MAX_ROWS).contains(&rows), "its number of rows is out of range")?;
-        memory::check_room(file.len() as f64 + 28.0 * rows as f64, "it", MEMORY_ADVICE)?;
+        memory::check_room(file.len() as f64 + 48.0 * rows as f64, "it", MEMORY_ADVICE)?;
         let storage = if reader.value::<u8>()? == 0 { Storage::Auto } else { Storage::Compact };
         let target = read_numbers(reader, rows, f64::is_finite)?.ok_or(Error::model("it has no target"))?;
         let weights = read_numbers(reader, rows, |weight| weight.is_finite() && weight > 0.0)?;
-        let groups = read_numbers(reader, rows, |group| (0.0..rows as f64).contains(&group))?;
-        let groups = groups.map(|groups| groups.into_iter().map(|group| group as u32).collect());
+        let groups = read_ids(reader, rows)?;
         let columns: Vec<Column> =
             (0..reader.size()?).map(|_| Column::read(reader, rows)).collect::<Result<_>>()?;
         let (cuts, features): (Vec<Cuts>, Vec<Feature>) =
             (0..reader.size()?).map(|_| read_feature(reader, &columns, rows)).collect::<Result<_>>()?;
+        let structure = read_structure(reader, rows, &cuts)?;
         check_file(reader.0.is_empty(), "it has bytes left over")?;
         let labels = Labels { target, weights, groups };
-        let dataset = Self { cuts: Arc::new(cuts), features: Arc::new(features), columns, storage, labels };
+        let dataset = Self { structure, ..Self::new(Arc::new(cuts), features, columns, storage, labels) };
         check_file(
             dataset.members().iter().all(|members| dataset.share_cleanly(members)),
             "features overlap",

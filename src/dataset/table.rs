@@ -1,10 +1,11 @@
 //! The binned table: its features, the columns that store them, and its labels.
 
-use super::column::{Column, Selection};
+use super::column::{Column, Layout, Selection};
 use super::cuts::Cuts;
 use super::feature::Feature;
-use super::labels::Labels;
+use super::labels::{Labels, pick};
 use super::storage::Storage;
+use super::structure::Structure;
 use super::transpose;
 use std::sync::Arc;
 
@@ -18,9 +19,23 @@ pub struct Dataset {
     pub columns: Vec<Column>,
     pub storage: Storage,
     pub labels: Labels,
+    pub structure: Structure,
+    /// What a trend adds to each row's margin, while a model is trained on top of one.
+    pub trend: Option<Vec<f64>>,
 }
 
 impl Dataset {
+    pub fn new(
+        cuts: Arc<Vec<Cuts>>,
+        features: Vec<Feature>,
+        columns: Vec<Column>,
+        storage: Storage,
+        labels: Labels,
+    ) -> Self {
+        let (features, structure) = (Arc::new(features), Structure::default());
+        Self { cuts, features, columns, storage, labels, structure, trend: None }
+    }
+
     pub fn rows(&self) -> usize {
         self.labels.target.len()
     }
@@ -51,7 +66,12 @@ impl Dataset {
 
     pub fn bytes(&self) -> f64 {
         self.columns.iter().map(|column| (column.bytes() + size_of::<Column>()) as f64).sum::<f64>()
-            + 20.0 * self.rows() as f64
+            + self.row_bytes()
+    }
+
+    /// About what the labels and the structure take.
+    pub(super) fn row_bytes(&self) -> f64 {
+        self.rows() as f64 * if self.structure == Structure::default() { 20.0 } else { 40.0 }
     }
 
     /// `rows` must ascend.
@@ -65,6 +85,32 @@ impl Dataset {
             }),
             storage: self.storage,
             labels: self.labels.subset(rows),
+            structure: self.structure.subset(rows),
+            trend: self.trend.as_ref().map(|trend| pick(trend, rows)),
         }
+    }
+
+    pub fn copy(&self) -> Self {
+        self.subset(&(0..self.rows() as u32).collect::<Vec<_>>())
+    }
+
+    /// Merges neighbouring bins of a number, to leave at most `most`. The number must have no
+    /// missing values.
+    pub fn merge_bins(&mut self, index: usize, most: usize) {
+        let (cuts, feature) = (self.cuts[index].clone(), self.features[index]);
+        let bins = usize::from(cuts.missing_bin);
+        if bins <= most || feature.location.first_code.is_some() {
+            return;
+        }
+        let merged = |bin: usize| (bin * most / bins) as u16;
+        let ends = cuts.thresholds.iter().enumerate().filter(|&(bin, _)| merged(bin) != merged(bin + 1));
+        Arc::make_mut(&mut self.cuts)[index] = Cuts::at(cuts.kind, ends.map(|(_, &end)| end).collect());
+        let codes: Vec<u16> = self.bins_of(index).into_iter().map(|bin| merged(bin.into())).collect();
+        let off_default = codes.iter().filter(|&&code| code != 0).count() as u32;
+        Arc::make_mut(&mut self.features)[index] =
+            Feature { bins: most as u32, default_bin: 0, off_default, ..feature };
+        let column = &mut self.columns[feature.location.column as usize];
+        *column = Column::new(Layout::Dense, most, 0, codes.len());
+        column.append(&codes);
     }
 }

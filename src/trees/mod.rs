@@ -1,14 +1,17 @@
-//! The tree learners. Imports point one way: `train` → `boost`, `forest`, `gam` → `calibrate`,
-//! `margins`, `validate`, `unseen`, `precision` → `grow` → `problem` → `held_out`, `evaluation`, `options` → `loss`
-//! → `metrics` → `task`.
+//! The tree learners. Imports point one way: `train` → `forecast`, `known_entities` → `boost`, `forest`,
+//! `gam` → `calibrate`, `margins`, `validate`, `unseen` → `grow` → `problem` → `trend` → `lookup`, `held_out`,
+//! `evaluation`, `precision`, `options` → `loss` → `metrics` → `task`.
 
 mod boost;
 mod calibrate;
 mod evaluation;
+mod forecast;
 mod forest;
 mod gam;
 mod grow;
 mod held_out;
+mod known_entities;
+mod lookup;
 mod loss;
 mod margins;
 mod metrics;
@@ -19,6 +22,7 @@ mod problem;
 mod sample;
 mod task;
 mod train;
+mod trend;
 mod unseen;
 mod validate;
 
@@ -30,6 +34,8 @@ pub use grow::kernels;
 pub use metrics::Decision;
 pub use options::Options;
 pub use predict_table::{Answer, TablePredictor, TableRequest};
-pub use problem::{History, Holdout, Trained};
+pub use problem::{History, Holdout, Learner, Trained};
 pub use task::Task;
-pub use train::{Learner, Request, train};
+pub use train::{Request, train};
+pub use validate::repeats::{Repeats, find as find_repeats};
+pub use validate::splitter::{RowSplit, Splitter};

@@ -4,12 +4,21 @@ use super::held_out::HeldOut;
 use super::loss::Objective;
 use super::metrics::Metric;
 use super::options::Options;
+use super::trend::TrendPlan;
 use crate::dataset::{Dataset, Kind, Labels};
 use crate::model::trees::Ensemble;
 use std::sync::Arc;
 
 /// With fewer rows or queries than this, scores on held-out ones would be noise.
 const LEAST_TO_HOLD_OUT: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Learner {
+    Boosted,
+    Forest,
+    Gam,
+}
 
 /// Rows to hold out for validation.
 #[derive(Clone, Copy, serde::Deserialize)]
@@ -19,6 +28,7 @@ pub struct Holdout {
     pub last: bool,
 }
 
+#[derive(Clone)]
 pub struct Problem {
     pub data: Arc<Dataset>,
     pub validation: Option<Arc<Dataset>>,
@@ -32,6 +42,8 @@ pub struct Problem {
     pub monotone: Vec<i8>,
     /// A model to add trees to.
     pub warm_start: Option<Ensemble>,
+    /// How each fold fits the trend that the model is added to, if there is one.
+    pub trend: Option<TrendPlan>,
     pub seed: u64,
 }
 
@@ -73,6 +85,11 @@ impl Problem {
         self.stops() && !self.has_validation()
     }
 
+    /// Whether the newest rows are held out. The model must then be fitted again, to learn from them too.
+    pub fn holds_out_newest(&self) -> bool {
+        self.data.structure.times.is_some() && (self.chooses_folds() || self.holdout.is_some())
+    }
+
     /// Whether there are so many classes that the time and the size of a model must be watched.
     pub fn has_many_classes(&self) -> bool {
         self.objective.loss.outputs() > 32
@@ -100,7 +117,8 @@ impl Problem {
         let date =
             (0..=feature).rev().find(|&earlier| cuts[earlier].kind != Kind::Calendar).unwrap_or(feature);
         let is_cyclic = date != feature && self.monotone.get(date).is_some_and(|&direction| direction != 0);
-        self.data.features[feature].off_default as usize >= min_leaf_rows.max(1) && !is_cyclic
+        let is_key = self.data.structure.key.as_ref().is_some_and(|key| key.feature == feature);
+        self.data.features[feature].off_default as usize >= min_leaf_rows.max(1) && !is_cyclic && !is_key
     }
 
     pub fn empty_ensemble(&self, base: Vec<f64>) -> Ensemble {

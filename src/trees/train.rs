@@ -6,27 +6,21 @@ use super::held_out::HeldOut;
 use super::loss::{Loss, Objective};
 use super::metrics::{Decision, Metric};
 use super::options::Options;
-use super::problem::{History, Holdout, Problem, Trained};
+use super::problem::{History, Holdout, Learner, Problem, Trained};
 use super::task::Task;
-use super::validate::leakage;
-use super::{forest, gam, precision};
-use crate::dataset::{Dataset, Labels};
+use super::validate::{folds, leakage};
+use super::{forecast, forest, gam, known_entities, precision};
+use crate::dataset::{Dataset, Kind, Labels};
 use crate::exec::{Job, Progress};
-use crate::model::trees::Ensemble;
+use crate::model::trees::{Ensemble, Tree};
 use crate::support::error::{Error, Result};
 use std::sync::Arc;
 
 /// Squares of sums of weighted targets must stay finite.
 const LARGEST_LABEL: f64 = 1e60;
 const LARGEST_GRADE: f64 = 1000.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Learner {
-    Boosted,
-    Forest,
-    Gam,
-}
+/// Trees take more bytes in a whole model than alone, since their tests get higher numbers there.
+const ROOM_FOR_OTHERS: f64 = 1.2;
 
 pub struct Request {
     pub learner: Learner,
@@ -43,6 +37,10 @@ pub struct Request {
     pub reserved_bytes: f64,
     pub decision: Decision,
     pub chooses_threshold: bool,
+    /// The feature that holds the rows' times, if one does.
+    pub time_feature: Option<usize>,
+    /// Whether the learner holds rows out, or bags them, and so heeds the dataset's entities.
+    pub splits_rows: bool,
 }
 
 /// A saved dataset may hold anything, so what JavaScript checks with better messages is checked again.
@@ -65,6 +63,12 @@ fn check_labels(labels: &Labels, loss: Loss) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// Whether `feature` is a number with no missing values, as a time is unless a saved dataset lies about it.
+fn is_full_number(data: &Dataset, feature: usize) -> bool {
+    let is_full = |missing_bin: u16| data.features[feature].bins <= missing_bin.into();
+    data.cuts.get(feature).is_some_and(|cuts| cuts.kind == Kind::Number && is_full(cuts.missing_bin))
 }
 
 /// Reweights the rows so that each class that occurs has the same total weight.
@@ -99,6 +103,8 @@ pub async fn train(
         reserved_bytes,
         decision,
         chooses_threshold,
+        time_feature,
+        splits_rows,
     } = request;
     let loss = options.loss(task, classes)?;
     std::iter::once(&data).chain(&validation).try_for_each(|data| check_labels(&data.labels, loss))?;
@@ -107,8 +113,20 @@ pub async fn train(
     if let Some(shares) = &class_shares {
         std::iter::once(&mut data).chain(&mut validation).for_each(|data| balance(&mut data.labels, shares));
     }
-    let leaking_features =
+    let mut leaking_features =
         if task == Task::Ranking { Vec::new() } else { leakage::find(&data, task == Task::Classification) };
+    let is_free = |feature: usize| {
+        warm_start.is_none() && monotone.get(feature).is_none_or(|&direction| direction == 0)
+    };
+    data.structure.key.take_if(|key| !splits_rows || !is_free(key.feature));
+    leaking_features
+        .retain(|&feature| data.structure.key.as_ref().is_none_or(|key| key.feature != feature as usize));
+    let is_forecast = task == Task::Regression && data.structure.times.is_some();
+    let time_feature =
+        time_feature.filter(|&feature| is_forecast && is_free(feature) && is_full_number(&data, feature));
+    if is_forecast {
+        forecast::favour_recent(&mut data);
+    }
     let metric = match options.metric.as_deref().unwrap_or(loss.metric_name()) {
         name if name == loss.metric_name() && task != Task::Ranking => None,
         name => Some(
@@ -117,7 +135,7 @@ pub async fn train(
         ),
     };
     let limit = options.max_bytes.map(|most| SizeLimit { most, reserved: reserved_bytes });
-    let problem = Problem {
+    let mut problem = Problem {
         objective: Objective::new(loss, &data.labels),
         data: Arc::new(data),
         validation: validation.map(Arc::new),
@@ -126,20 +144,14 @@ pub async fn train(
         given: options,
         monotone: if monotone.iter().any(|&direction| direction != 0) { monotone } else { Vec::new() },
         warm_start,
+        trend: None,
         seed,
     };
-    let mut trained = match learner {
-        _ if !problem.data.features.iter().any(|feature| feature.varies()) => without_trees(job, &problem),
-        Learner::Boosted => boost::train(job, &problem, limit).await?,
-        Learner::Forest => forest::train(job, &problem).await?,
-        Learner::Gam => {
-            let mut trained = gam::train(job, &problem).await?;
-            if problem.chooses_folds() {
-                precision::round_shapes(&mut trained.ensemble.trees);
-            }
-            trained
-        }
+    let trend = match time_feature {
+        Some(feature) => forecast::add_trend(job, &mut problem, feature, learner).await?,
+        None => None,
     };
+    let mut trained = learn(job, &problem, learner, limit, trend).await?;
     trained.options = trained.options.with_loss(loss);
     let leaves = trained.ensemble.trees.iter().flat_map(|tree| &tree.leaves);
     if !leaves.map(|leaf| &leaf.value).chain(&trained.history.values).all(|value| value.is_finite()) {
@@ -157,6 +169,51 @@ pub async fn train(
     Ok((trained, calibrated, leaking_features))
 }
 
+/// Runs the learner, and adds the trees that it does not grow: the `trend` and the known entities.
+async fn learn(
+    job: &Job,
+    problem: &Problem,
+    learner: Learner,
+    limit: Option<SizeLimit>,
+    trend: Option<Tree>,
+) -> Result<Trained> {
+    let learned = match problem.data.structure.key {
+        Some(_) => Some(folds::as_asked(problem)?.train),
+        None => None,
+    };
+    let add_trees = |model: &mut Ensemble| {
+        learned.iter().for_each(|data| known_entities::add(problem, data, model));
+        model.trees.extend(trend.clone());
+    };
+    let limit = limit.map(|limit| {
+        let mut others = problem.empty_ensemble(problem.base(&problem.data.labels));
+        let empty = others.to_bytes().len();
+        add_trees(&mut others);
+        SizeLimit {
+            reserved: limit.reserved + ROOM_FOR_OTHERS * (others.to_bytes().len() - empty) as f64,
+            ..limit
+        }
+    });
+    let mut trained = match learner {
+        _ if !problem.data.features.iter().any(|feature| feature.varies()) => without_trees(job, problem),
+        Learner::Boosted => boost::train(job, problem, limit).await?,
+        Learner::Forest => forest::train(job, problem).await?,
+        Learner::Gam => {
+            let mut trained = gam::train(job, problem).await?;
+            if problem.chooses_folds() {
+                precision::round_shapes(&mut trained.ensemble.trees);
+            }
+            trained
+        }
+    };
+    if trained.finished_early && trend.is_some() {
+        // The folds' models may have stood in, and their bases go with their own trends.
+        trained.ensemble.base = problem.base(&problem.data.labels);
+    }
+    add_trees(&mut trained.ensemble);
+    Ok(trained)
+}
+
 /// With nothing to split on, sampling rows would only add noise to the best constant.
 fn without_trees(job: &Job, problem: &Problem) -> Trained {
     job.report(Progress { phase: "boosting", done: 1, total: 1, ..Progress::default() });
@@ -172,7 +229,7 @@ fn without_trees(job: &Job, problem: &Problem) -> Trained {
         ensemble,
         options: problem.given.clone(),
         history: History::default(),
-        best_iteration: None,
+        best_iteration: problem.warm_start.as_ref().map(|_| 0),
         finished_early: false,
     }
 }

@@ -70,7 +70,7 @@ test("a column that the table lacks is named, with the nearest one", async () =>
 
 test("options that contradict each other or the data are refused, and the next job works", async () => {
   await invalid({ loss: "log", task: "regression" }, /disagree/);
-  await invalid({ loss: "squared", group: "colour" }, /disagree/);
+  await invalid({ loss: "lambdarank", task: "regression", group: "colour" }, /disagree/);
   await invalid({ task: "ranking" }, /needs the option "group"/);
   await invalid({ group: "colour" }, /cannot rank/, { train: trainForest });
   await invalid({ quantile: 0.9 }, /needs loss: "quantile"/);

@@ -173,7 +173,7 @@ test("cross-validation estimates the score on new rows, not on those trained on"
     const { metrics, baseline, folds } = await crossValidate(train, rows, { target: "y", ...settings });
     const fresh = await evaluate(await train(rows, { target: "y", ...settings }), shop(2000, 2));
     assert.equal(folds.length, 5);
-    assertClose(metrics.rmse, sum(folds.map((fold) => fold.metrics.rmse)) / 5);
+    assertClose(metrics.rmse ** 2, sum(folds.map((fold) => fold.metrics.rmse ** 2)) / 5);
     assertClose(metrics.rmse / fresh.metrics.rmse, 1, 0.2, train.name);
     assert.ok(metrics.rmse < baseline.rmse);
   }

@@ -19,6 +19,7 @@ export type {
 } from "../trees/options/learners.js";
 export { crossValidate } from "../trees/score/cross-validate.js";
 export { evaluate } from "../trees/score/evaluate.js";
+export { splitRows } from "../trees/score/folds.js";
 export { predictTable } from "../trees/score/predict-table.js";
 export type { Scores } from "../trees/score/scores.js";
 export { trainBoostedTrees, trainForest, trainGam } from "../trees/train/trainers.js";

@@ -1,4 +1,4 @@
-// The columns that are not features: the target, the weights and the queries.
+// The columns that are not features: the target, the weights and the groups.
 
 import type { Column } from "../core/types.js";
 import type { TableView } from "../frame/view.js";

@@ -30,3 +30,14 @@ pub fn of_trimmed(problem: &Problem, folds: &[PreparedFold], trial: &Trial) -> H
     }
     held_out
 }
+
+/// For a continued model to which nothing was added.
+pub fn of_warm_start(problem: &Problem, base: &[f64], folds: &[PreparedFold]) -> HeldOut {
+    let mut held_out = HeldOut::default();
+    for PreparedFold { fold, .. } in folds {
+        let Some(data) = &fold.validation else { continue };
+        let tracker = MarginTracker::new(problem, data, base, Parallelism(true));
+        held_out.add(&fold.held_rows, &tracker.margins, 1.0);
+    }
+    held_out
+}

@@ -17,5 +17,6 @@ mod train;
 mod trial;
 pub mod warm_start;
 
+pub use refit::MORE_ROUNDS;
 pub use size_limit::SizeLimit;
-pub use train::train;
+pub use train::{probe, train};

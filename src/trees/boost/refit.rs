@@ -7,11 +7,11 @@ use crate::model::trees::{Ensemble, Tree};
 use crate::support::error::Result;
 use crate::trees::precision::{self, Precision};
 use crate::trees::problem::Problem;
-use crate::trees::validate::folds;
+use crate::trees::validate::folds::Fold;
 use crate::trees::validate::stopping::Schedule;
 
 /// All rows bear more rounds than a fold's did, and so does a member of a mean.
-const MORE_ROUNDS: f64 = 1.25;
+pub const MORE_ROUNDS: f64 = 1.25;
 
 /// Boosted models whose mean is to be returned.
 pub struct Members {
@@ -41,22 +41,24 @@ impl Members {
         members
     }
 
-    /// Boosts each of the `chosen` on all rows. With only one fold, its model is the one to return, and it also
-    /// stands in if the job is finished early.
+    /// Boosts each of the `chosen` on all rows. With only one fold, its model is the one to return, unless it
+    /// lacks the newest rows. The folds' models also stand in if the job is finished early.
     pub async fn refitted(
         job: &Job,
         problem: &Problem,
         folds: &[PreparedFold],
         chosen: &[&Trial],
     ) -> Result<Self> {
-        if folds.len() == 1 || job.finishing_early() {
+        if (folds.len() == 1 && !problem.holds_out_newest()) || job.finishing_early() {
             return Ok(Self::of_folds(folds, chosen[0]));
         }
-        let mut all_rows =
-            prepare(job, problem, vec![folds::as_asked(problem)?], &chosen[0].settings).await?;
+        let mut all_rows = prepare(job, problem, vec![Fold::whole(problem)], &chosen[0].settings).await?;
         chosen.iter().for_each(|trial| fit_starts(problem, &mut all_rows, &trial.settings));
         let factor = if problem.given.rounds.is_some() { 1.0 } else { MORE_ROUNDS };
-        let rounds = |trial: &Trial| (trial.run.kept_round as f64 * factor) as usize;
+        let least = problem.trend.as_ref().map_or(0.0, |trend| trend.least_length);
+        let rounds = |trial: &Trial| {
+            (trial.run.kept_round as f64 * factor).max(least / trial.settings.learning_rate) as usize
+        };
         let plans: Vec<_> =
             chosen.iter().map(|trial| all_rows[0].plan(&trial.settings, rounds(trial))).collect();
         let rounds = plans.iter().map(|plan| plan.most_rounds).max().unwrap_or(0);

@@ -5,7 +5,7 @@ use super::refit::Members;
 use super::size_limit::SizeLimit;
 use super::styles::{self, Style};
 use super::trial::{PreparedFold, Trial, prepare, run_trial, schedule};
-use super::{blend, held_out};
+use super::{blend, held_out, warm_start};
 use crate::exec::Job;
 use crate::support::error::Result;
 use crate::trees::calibrate::interval_bytes;
@@ -13,7 +13,7 @@ use crate::trees::options::Options;
 use crate::trees::precision::Precision;
 use crate::trees::problem::{Problem, Trained};
 use crate::trees::validate::folds;
-use crate::trees::validate::stopping::Schedule;
+use crate::trees::validate::stopping::{RunSummary, Schedule};
 
 /// Rounds times learning rate, at which deep trees stop. Below the first, the table is noisy and simple trees
 /// may do better. From the second, it is rich in detail.
@@ -49,7 +49,8 @@ impl Search {
         Self {
             styles: all
                 .into_iter()
-                .filter(|&(_, most_rows)| rows <= most_rows)
+                // Beside a trend, forward folds differ mostly in its error, and cannot tell the styles apart.
+                .filter(|&(_, most_rows)| rows <= most_rows && problem.trend.is_none())
                 .map(|(style, _)| style)
                 .collect(),
             members: if rows > SMALL_TABLE { 2 } else { 4 },
@@ -76,12 +77,23 @@ async fn select(
     Ok(blend::choose(problem, folds, trials, search.members))
 }
 
+/// How deep trees do on the folds, for deciding something about the problem before it is trained.
+pub async fn probe(job: &Job, problem: &Problem, phase: &'static str) -> Result<RunSummary> {
+    let settings = styles::of_style(problem, Style::Deep);
+    let schedule = schedule(problem, &settings, phase);
+    let mut folds = prepare(job, problem, folds::for_problem(problem)?, &settings).await?;
+    Ok(run_trial(job, problem, &mut folds, settings, schedule).await?.run)
+}
+
 pub async fn train(job: &Job, problem: &Problem, limit: Option<SizeLimit>) -> Result<Trained> {
     let given = &problem.given;
     let is_default = given.rounds.is_none() && problem.stops();
     let settings = if is_default { styles::of_style(problem, Style::Deep) } else { styles::plain(problem) };
-    let first_schedule =
-        schedule(problem, &settings, if problem.chooses_folds() { "selecting" } else { "boosting" });
+    let first_schedule = schedule(
+        problem,
+        &settings,
+        if problem.chooses_folds() || problem.holds_out_newest() { "selecting" } else { "boosting" },
+    );
     let mut folds = prepare(job, problem, folds::for_problem(problem)?, &settings).await?;
     let mut trials = vec![run_trial(job, problem, &mut folds, settings, first_schedule).await?];
     let chosen = if is_default && folds.len() > 1 {
@@ -89,6 +101,9 @@ pub async fn train(job: &Job, problem: &Problem, limit: Option<SizeLimit>) -> Re
     } else {
         vec![0]
     };
+    if let Some(unchanged) = warm_start::unless_improved(problem, &folds, &trials[chosen[0]]) {
+        return Ok(unchanged);
+    }
     let chosen_trials: Vec<&Trial> = chosen.iter().map(|&trial| &trials[trial]).collect();
     let members = Members::refitted(job, problem, &folds, &chosen_trials).await?;
     let mut held_out = held_out::of_mean(&folds, &chosen_trials);

@@ -1,10 +1,22 @@
 //! Continues training from an earlier model. Its trees are run on binned rows, which is exact only if each of
 //! its thresholds is a boundary between bins.
 
+use super::held_out;
+use super::trial::{PreparedFold, Trial};
 use crate::dataset::{BinPlan, Cuts, Dataset, Kind, MAX_BINS};
+use crate::exec::Parallelism;
 use crate::model::trees::{Ensemble, Link, Rule, Split, ZERO_BAND};
 use crate::support::error::{Code, Error, Result};
 use crate::support::sort::sorted_values;
+use crate::trees::loss::Loss;
+use crate::trees::margins::MarginTracker;
+use crate::trees::options::Options;
+use crate::trees::problem::{Problem, Trained};
+
+/// New trees must gain this many standard errors on the held-out rows, and more with few rows: `FEW_UNITS` of
+/// them add one. The bar is high because the same rows chose the style and the round.
+const LEAST_GAIN: f64 = 2.0;
+const FEW_UNITS: f64 = 30.0;
 
 fn splits(model: &Ensemble) -> impl Iterator<Item = &Split> {
     model.trees.iter().flat_map(|tree| &tree.splits)
@@ -69,4 +81,57 @@ pub fn check(model: &Ensemble, data: &Dataset, link: Link, outputs: usize) -> Re
     Err(mismatch(
         "this Dataset was cut into bins at other values than the model splits at. Pass the table itself.",
     ))
+}
+
+/// How much `trial` lowers the loss of each held-out row, or of each unit of rows that belong together. In ranking,
+/// where a row has no loss of its own, each query gets its fold's mean gain.
+fn held_out_gains(problem: &Problem, base: &[f64], folds: &[PreparedFold], trial: &Trial) -> Vec<f64> {
+    let mut gains = Vec::new();
+    for (prepared, result) in folds.iter().zip(&trial.results) {
+        let Some(data) = &prepared.fold.validation else { continue };
+        let mut before = MarginTracker::new(problem, data, base, Parallelism(true));
+        let mut after = MarginTracker::at_base(problem, data, base);
+        after.margins.clone_from(&result.held_out);
+        let mut objective = problem.objective;
+        objective.adapt(&data.labels, &before.margins[0]);
+        let [old, new] = [&mut before, &mut after]
+            .map(|one| problem.cost_of(one.score(problem, &objective, Parallelism(true))));
+        if objective.loss == Loss::LambdaRank {
+            gains.extend(data.labels.queries().iter().map(|_| old - new));
+            continue;
+        }
+        let mut by_unit: Vec<Option<f64>> = vec![None; data.rows().max(problem.data.rows())];
+        for row in 0..data.rows() {
+            // The change in loss is the integral of the gradient, by the trapezoid rule.
+            let of_output = |at: usize| {
+                let slope = f64::from(before.gradients[at][row][0] + after.gradients[at][row][0]);
+                slope * (before.margins[at][row] - after.margins[at][row])
+            };
+            let unit = data.structure.units.as_ref().map_or(row, |units| units[row] as usize);
+            *by_unit[unit].get_or_insert(0.0) += (0..base.len()).map(of_output).sum::<f64>();
+        }
+        gains.extend(by_unit.into_iter().flatten());
+    }
+    gains
+}
+
+/// The model that is being continued, as it was, unless the user gave the rounds or `trial` is clearly better.
+pub(super) fn unless_improved(problem: &Problem, folds: &[PreparedFold], trial: &Trial) -> Option<Trained> {
+    let model = problem.warm_start.as_ref().filter(|_| problem.given.rounds.is_none())?;
+    let gains = held_out_gains(problem, &model.base, folds, trial);
+    let count = gains.len() as f64;
+    let mean = gains.iter().sum::<f64>() / count;
+    let error = (gains.iter().map(|gain| (gain - mean) * (gain - mean)).sum::<f64>()
+        / (count * (count - 1.0)))
+        .sqrt();
+    let can_judge = problem.objective.loss != Loss::LambdaRank || count >= FEW_UNITS;
+    let is_better = can_judge && mean > error * (LEAST_GAIN + FEW_UNITS / count);
+    (!is_better).then(|| Trained {
+        ensemble: model.clone(),
+        held_out: held_out::of_warm_start(problem, &model.base, folds),
+        options: Options { rounds: Some(0), ..problem.given.clone() },
+        history: trial.run.history.clone(),
+        best_iteration: Some(0),
+        finished_early: trial.run.finished_early,
+    })
 }

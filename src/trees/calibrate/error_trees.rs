@@ -45,7 +45,9 @@ pub async fn fit(job: &Job, problem: &Problem, data: &Dataset, most_bytes: f64) 
         Ensemble { features: data.features.len(), link: Link::Exp, base: vec![0.0], trees: Vec::new() };
     let (mut margins, mut kept) = ([vec![0.0; rows]], (0, vec![0.0; rows]));
     let draw = |round: u64| key(problem.seed, Purpose::Intervals, round, 1);
-    let sample = RowSample::of(rows, |row| is_drawn(draw(0), row, GROWING_SHARE));
+    // Copies of a row stay on one side, or the trees would be judged on what they have learned.
+    let unit_of = |row: usize| data.structure.units.as_ref().map_or(row, |units| units[row] as usize);
+    let sample = RowSample::of(rows, |row| is_drawn(draw(0), unit_of(row), GROWING_SHARE));
     let is_learnable = rows >= LEAST_ROWS && labels.mean_target() > 0.0;
     let Some(sample) = sample.filter(|_| is_learnable) else { return (model, kept.1) };
 

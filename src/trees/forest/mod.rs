@@ -8,7 +8,7 @@ mod calibrate;
 mod defaults;
 mod importance;
 
-use crate::dataset::MEMORY_ADVICE;
+use crate::dataset::{Dataset, MEMORY_ADVICE};
 use crate::exec::{self, Job, Parallelism, Progress, memory};
 use crate::model::trees::Tree;
 use crate::support::error::Result;
@@ -22,6 +22,7 @@ use crate::trees::precision::{self, Precision};
 use crate::trees::problem::{History, Problem, Trained};
 use crate::trees::sample::{RowSample, is_drawn};
 use crate::trees::unseen::UnseenRouter;
+use crate::trees::validate::folds;
 use calibrate::{Calibration, Vote};
 
 const DEFAULT_TREES: usize = 100;
@@ -40,6 +41,8 @@ struct Forest<'a> {
     /// The trees fit the target (or each class's indicator) less its mean, by squared error.
     squared: Objective,
     means: Vec<f64>,
+    /// For each row, what is drawn to put it in a bag. Rows that depend on each other share one.
+    bag_items: Vec<u32>,
     gradients: Vec<Vec<Gradient>>,
     /// For each output and row, the sum of the values of the trees that were not grown on the row.
     oob_sums: Vec<Vec<f64>>,
@@ -53,6 +56,10 @@ struct Grown {
     oob_values: Vec<(u32, f64)>,
     /// What each split gains on those rows.
     oob_gains: Vec<f64>,
+}
+
+fn trend_of(data: &Dataset, row: usize) -> f64 {
+    data.trend.as_ref().map_or(0.0, |trend| trend[row])
 }
 
 impl<'a> Forest<'a> {
@@ -73,7 +80,7 @@ impl<'a> Forest<'a> {
         let gradients_of = |(output, mean): (usize, &f64)| {
             let gradient = |(row, &target): (usize, &f64)| {
                 let wanted = if means.len() > 1 { f64::from(target as usize == output) } else { target };
-                let weight = labels.weight(row);
+                let (wanted, weight) = (wanted - trend_of(data, row), labels.weight(row));
                 [
                     ((mean - wanted) * weight / squared.units.gradient) as f32,
                     (weight / squared.units.hessian) as f32,
@@ -86,6 +93,7 @@ impl<'a> Forest<'a> {
             sources: Sources::new(data, |feature| problem.may_split(feature, settings.min_leaf_rows)),
             settings,
             squared,
+            bag_items: folds::splitter(problem).bag_items(),
             gradients: means.iter().enumerate().map(gradients_of).collect(),
             oob_sums: vec![vec![0.0; rows]; means.len()],
             oob_counts: vec![0; rows],
@@ -96,7 +104,9 @@ impl<'a> Forest<'a> {
     fn grow(&self, fitter: &mut Fitter, round: usize, output: usize) -> Grown {
         let Problem { data, seed, .. } = self.problem;
         let row_key = key(*seed, Purpose::RowSample, round as u64, 0);
-        let sample = RowSample::of(data.rows(), |row| is_drawn(row_key, row, self.settings.row_fraction));
+        let sample = RowSample::of(data.rows(), |row| {
+            is_drawn(row_key, self.bag_items[row] as usize, self.settings.row_fraction)
+        });
         let key = key(*seed, Purpose::Rounding, round as u64, output as u64);
         let input = GrowerInput {
             data,
@@ -155,7 +165,9 @@ impl<'a> Forest<'a> {
     fn scores(&self, metrics: &[Metric], calibration: &Calibration) -> Option<Vec<f64>> {
         let rows = Some(self.oob_rows(1)).filter(|rows| !rows.is_empty())?;
         let predict = |&row: &u32| match self.problem.objective.loss {
-            Loss::Squared => vec![self.means[0] + self.shares(row)[0]],
+            Loss::Squared => {
+                vec![self.means[0] + trend_of(&self.problem.data, row as usize) + self.shares(row)[0]]
+            }
             _ => calibration.probabilities(&self.shares(row)),
         };
         let (values, labels): (Vec<f64>, _) =
@@ -238,7 +250,11 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
     };
     let (mut held_out, oob_rows) = (HeldOut::default(), forest.oob_rows(1));
     if outputs == 1 {
-        let margin = |&row: &u32| calibration.offsets[0] + calibration.slope * forest.shares(row)[0];
+        let margin = |&row: &u32| {
+            calibration.offsets[0]
+                + trend_of(&problem.data, row as usize)
+                + calibration.slope * forest.shares(row)[0]
+        };
         held_out.add(&oob_rows, &[oob_rows.iter().map(margin).collect()], 1.0);
     }
     let mut ensemble = problem.empty_ensemble(calibration.offsets);

@@ -17,7 +17,7 @@ use crate::trees::held_out::HeldOut;
 use crate::trees::loss::Loss;
 use crate::trees::options::Options;
 use crate::trees::problem::{Problem, Trained};
-use crate::trees::validate::folds;
+use crate::trees::validate::folds::{self, Fold};
 use crate::trees::validate::stopping::{self, Schedule};
 use cycle::{CyclicBooster, FeatureBins, Shapes};
 use step::StepRules;
@@ -52,29 +52,35 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
         min_rows: min_rows as f64,
         max_output: if is_regression { f64::INFINITY } else { 4.0 },
     };
-    let schedule = Schedule::new(problem, "boosting", MOST_ROUNDS, PATIENCE, TOLERANCE);
+    let phase = if problem.holds_out_newest() { "selecting" } else { "boosting" };
+    let schedule = Schedule::new(problem, phase, MOST_ROUNDS, PATIENCE, TOLERANCE);
     let by_fold = Parallelism(folds.len() > 1);
     let mut boosters = by_fold
         .map(&folds, |fold| CyclicBooster::new(problem, &terms, fold, rules, rate, Parallelism(!by_fold.0)));
     let run = stopping::run(job, problem, &mut boosters, schedule, by_fold).await;
-    let options =
-        schedule.reported(problem, &run, Options { learning_rate: Some(rate), ..Options::default() });
     let mut held_out = HeldOut::default();
     folds
         .iter()
         .zip(&boosters)
         .for_each(|(fold, own)| held_out.add(&fold.held_rows, &own.kept_held_out, 1.0));
+    let mut shapes: Vec<Shapes> = boosters.into_iter().map(|booster| booster.kept).collect();
+    if problem.holds_out_newest() && !job.finishing_early() {
+        let all_rows = Fold::whole(problem);
+        let mut boosters = [CyclicBooster::new(problem, &terms, &all_rows, rules, rate, Parallelism(true))];
+        let schedule = Schedule { rounds: run.kept_round, patience: None, phase: "boosting", ..schedule };
+        if !stopping::run(job, problem, &mut boosters, schedule, Parallelism(false)).await.finished_early {
+            shapes = boosters.map(|booster| booster.kept).into();
+        }
+    }
+    let options =
+        schedule.reported(problem, &run, Options { learning_rate: Some(rate), ..Options::default() });
     Ok(Trained {
         held_out,
-        ensemble: centred_mean(
-            problem,
-            &terms,
-            &boosters.into_iter().map(|booster| booster.kept).collect::<Vec<_>>(),
-        ),
+        ensemble: centred_mean(problem, &terms, &shapes),
         options,
         history: run.history,
         best_iteration: problem.stops().then_some(run.kept_round),
-        finished_early: run.finished_early,
+        finished_early: run.finished_early || (problem.holds_out_newest() && job.finishing_early()),
     })
 }
 

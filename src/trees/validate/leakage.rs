@@ -64,7 +64,8 @@ pub fn find(data: &Dataset, has_classes: bool) -> Vec<u32> {
         });
         // Even a perfect ordering steps from each class, or each rank, to the next.
         let unavoidable = if is_category { 0.0 } else { ties().count() as f64 - 1.0 };
-        pairs >= count / 2.0 && total - unavoidable <= limit * by_chance * pairs
+        let avoidable = by_chance * pairs - unavoidable;
+        pairs >= count / 2.0 && avoidable >= LEAST_EXPECTED && total - unavoidable <= limit * avoidable
     };
     // A feature that is nearly always at its default cannot account for the changes in the target.
     let is_candidate = |&index: &usize| {

@@ -3,10 +3,13 @@
 use super::rows::{BlockRequest, LabelsRequest, OneBlock};
 use super::session::{Session, left_earlier};
 use crate::dataset::column::Column;
-use crate::dataset::{Dataset, DatasetBuilder, Kind, MEMORY_ADVICE, Storage, TableSketch};
+use crate::dataset::{
+    Dataset, DatasetBuilder, ExactValues, Kind, MEMORY_ADVICE, Storage, Structure, TableSketch,
+};
 use crate::exec::memory;
 use crate::model::trees::Ensemble;
 use crate::support::error::Result;
+use crate::trees::{Repeats, find_repeats};
 use crate::wasm::protocol::{TypedArray, decode};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -36,6 +39,7 @@ struct PlanDataset {
     kinds: TypedArray<u8>,
     sources: TypedArray<u32>,
     warm_start: Option<TypedArray<u8>>,
+    id_features: Option<TypedArray<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -44,12 +48,16 @@ struct FinishDataset {
     labels: LabelsRequest,
     storage: Storage,
     conflict_rate: Option<f64>,
+    has_classes: bool,
+    units: Option<TypedArray<u32>>,
+    times: Option<TypedArray<f64>>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Finished {
     varying_features: usize,
+    repeats: Repeats,
 }
 
 #[derive(Deserialize)]
@@ -90,6 +98,7 @@ struct Opened {
     target: TypedArray<f64>,
     features: usize,
     has_groups: bool,
+    has_times: bool,
     columns: Vec<StoredColumn>,
 }
 
@@ -100,6 +109,7 @@ struct PlanValidation {
 
 #[derive(Deserialize)]
 struct FinishValidation {
+    times: Option<TypedArray<f64>>,
     labels: LabelsRequest,
 }
 
@@ -139,7 +149,7 @@ impl Session {
 
     #[wasm_bindgen(js_name = planDataset)]
     pub fn plan_dataset(&mut self, request: JsValue) -> Result<()> {
-        let PlanDataset { rows, bins, kinds, sources, warm_start } = decode(request)?;
+        let PlanDataset { rows, bins, kinds, sources, warm_start, id_features } = decode(request)?;
         let warm_start = read_ensemble(warm_start)?;
         self.step("sketching", move |workspace| {
             let table_sketch = workspace.table_sketch.take().unwrap_or_else(|| TableSketch::new(bins));
@@ -148,6 +158,7 @@ impl Session {
             if let Some(model) = &warm_start {
                 crate::trees::add_cuts(model, &mut plans)?;
             }
+            workspace.exact_values = id_features.map(|ids| ExactValues::new(&plans, rows, ids.0));
             workspace.builder = Some(DatasetBuilder::new(plans, rows)?);
             Ok(())
         })
@@ -157,19 +168,26 @@ impl Session {
     pub fn bin_block(&mut self, request: JsValue) -> Result<()> {
         let OneBlock { block } = decode(request)?;
         self.step("binning", |workspace| {
-            left_earlier(workspace.builder.as_mut()).add(&block.into());
+            let block = block.into();
+            left_earlier(workspace.builder.as_mut()).add(&block);
+            workspace.exact_values.iter_mut().for_each(|exact| exact.add(&block));
             Ok(())
         })
     }
 
     #[wasm_bindgen(js_name = finishDataset)]
     pub fn finish_dataset(&mut self, request: JsValue) -> Result<()> {
-        let FinishDataset { labels, storage, conflict_rate } = decode(request)?;
+        let FinishDataset { labels, storage, conflict_rate, has_classes, units, times } = decode(request)?;
         self.step("storing", move |workspace| {
-            let data = left_earlier(workspace.builder.take()).finish(labels.into(), storage, conflict_rate);
+            let mut data =
+                left_earlier(workspace.builder.take()).finish(labels.into(), storage, conflict_rate);
+            data.structure =
+                Structure { units: units.map(|units| units.0), times: times.map(|times| times.0), key: None };
+            let search = |exact| find_repeats(&mut data, exact, has_classes);
+            let repeats = workspace.exact_values.take().map(search).unwrap_or_default();
             let varying_features = data.features.iter().filter(|feature| feature.varies()).count();
             workspace.dataset = Some(data);
-            Ok(Finished { varying_features })
+            Ok(Finished { varying_features, repeats })
         })
     }
 
@@ -206,6 +224,7 @@ impl Session {
                 target: TypedArray(data.labels.target.clone()),
                 features: data.features.len(),
                 has_groups: data.labels.groups.is_some(),
+                has_times: data.structure.times.is_some(),
                 columns: if list_columns { stored_columns(data) } else { Vec::new() },
             })
         })
@@ -222,10 +241,11 @@ impl Session {
 
     #[wasm_bindgen(js_name = finishValidation)]
     pub fn finish_validation(&mut self, request: JsValue) -> Result<()> {
-        let FinishValidation { labels } = decode(request)?;
+        let FinishValidation { labels, times } = decode(request)?;
         self.step("storing", |workspace| {
             let builder = left_earlier(workspace.builder.take());
-            workspace.validation = Some(builder.finish(labels.into(), Storage::Auto, None));
+            let data = workspace.validation.insert(builder.finish(labels.into(), Storage::Auto, None));
+            data.structure.times = times.map(|times| times.0);
             Ok(())
         })
     }

@@ -7,6 +7,8 @@ mod predict_table;
 #[cfg(feature = "trees")]
 mod rows;
 mod session;
+#[cfg(feature = "trees")]
+mod split;
 #[cfg(feature = "topics")]
 mod topics;
 #[cfg(feature = "trees")]

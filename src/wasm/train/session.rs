@@ -4,7 +4,7 @@
 //! `advance` until the task is done, and `takeReply`.
 
 #[cfg(feature = "trees")]
-use crate::dataset::{Dataset, DatasetBuilder, TableSketch};
+use crate::dataset::{Dataset, DatasetBuilder, ExactValues, TableSketch};
 use crate::exec::{self, Job, memory};
 use crate::support::error::Result;
 #[cfg(feature = "topics")]
@@ -30,6 +30,9 @@ pub struct Workspace {
     /// From `planDataset` or `planValidation`. `binBlock` fills it.
     #[cfg(feature = "trees")]
     pub builder: Option<DatasetBuilder>,
+    /// From `planDataset`, if repeats are to be found. `binBlock` fills it too.
+    #[cfg(feature = "trees")]
+    pub exact_values: Option<ExactValues>,
     /// The pieces of a saved dataset so far, for `openDataset`.
     #[cfg(feature = "trees")]
     pub upload: Vec<u8>,

@@ -26,6 +26,8 @@ struct TrainTrees {
     reserved_bytes: Option<f64>,
     decision: Decision,
     chooses_threshold: bool,
+    time_feature: Option<usize>,
+    splits_rows: bool,
 }
 
 impl TrainTrees {
@@ -43,6 +45,8 @@ impl TrainTrees {
             reserved_bytes,
             decision,
             chooses_threshold,
+            time_feature,
+            splits_rows,
         } = self;
         let reserved_bytes = reserved_bytes.unwrap_or(0.0);
         let monotone = monotone.map_or(Vec::new(), |directions| directions.0);
@@ -60,6 +64,8 @@ impl TrainTrees {
             reserved_bytes,
             decision,
             chooses_threshold,
+            time_feature,
+            splits_rows,
         })
     }
 }

@@ -18,6 +18,22 @@ export interface StoredColumn {
   encoding: string;
 }
 
+/** The rows that were found to depend on each other. */
+export interface Repeats {
+  /** How many sets of rows are kept together, counting single rows. It is 0 if none are. */
+  units: number;
+  /** The features that an entity's rows share. There are none if the rows are copies. */
+  features: number[];
+  /** Ids that repeat, but do not settle the target. */
+  repeatingIds: number[];
+}
+
+/** Rows to learn from and rows to score. Both lists ascend. */
+export interface RowSplit {
+  train: Uint32Array;
+  test: Uint32Array;
+}
+
 export interface DatasetOperations {
   /** Starts the first reading of a table, or starts it over. It refuses a table that cannot fit in memory. */
   beginTable: { request: { rows: number; cells: number }; reply: undefined };
@@ -34,6 +50,8 @@ export interface DatasetOperations {
       sources: Uint32Array;
       /** The trees section of a model to continue, whose thresholds become cuts. */
       warmStart?: Uint8Array;
+      /** The features that are named like ids. Without this list, no repeats are looked for. */
+      idFeatures?: Uint32Array;
     };
     reply: undefined;
   };
@@ -41,8 +59,24 @@ export interface DatasetOperations {
   binBlock: { request: { block: Block }; reply: undefined };
   /** Bundles and stores the binned rows. Without `conflictRate`, nothing is bundled. */
   finishDataset: {
-    request: { labels: Labels; storage: "auto" | "compact"; conflictRate?: number };
-    reply: { varyingFeatures: number };
+    request: {
+      labels: Labels;
+      storage: "auto" | "compact";
+      conflictRate?: number;
+      hasClasses: boolean;
+      /** Each row's group, outside ranking. */
+      units?: Uint32Array;
+      times?: Float64Array;
+    };
+    reply: { varyingFeatures: number; repeats: Repeats };
+  };
+  /**
+   * Divides the dataset's rows into `folds`, or into one holdout if there is a `fraction`, and uses it up. There
+   * are fewer splits if the rows allow no more.
+   */
+  splitRows: {
+    request: { hasClasses: boolean; seed: number; folds: number; fraction?: number };
+    reply: RowSplit[];
   };
   saveDataset: { request: { head: Uint8Array }; reply: { file: Uint8Array; columns: StoredColumn[] } };
   /** Appends to the file that `openDataset` will read. */
@@ -54,10 +88,11 @@ export interface DatasetOperations {
       target: Float64Array;
       features: number;
       hasGroups: boolean;
+      hasTimes: boolean;
       columns: StoredColumn[];
     };
   };
   /** Begins a validation table with the bins of the dataset. */
   planValidation: { request: { rows: number }; reply: undefined };
-  finishValidation: { request: { labels: Labels }; reply: undefined };
+  finishValidation: { request: { labels: Labels; times?: Float64Array }; reply: undefined };
 }

@@ -32,6 +32,10 @@ export interface TreeOperations {
       reservedBytes?: number;
       decision: Decision;
       choosesThreshold: boolean;
+      /** The feature that holds the rows' times, if one does. */
+      timeFeature?: number;
+      /** Whether the learner holds rows out, or bags them. */
+      splitsRows: boolean;
     };
     reply: {
       trees: Uint8Array;

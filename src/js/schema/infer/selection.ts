@@ -14,10 +14,13 @@ export interface SelectionOptions extends Roles {
   features?: readonly string[];
   exclude?: readonly string[];
   types?: Record<string, ColumnType>;
+  time?: string;
 }
 
 export interface Selection {
   names: readonly string[];
+  /** The time column, if it is among `names` only so that it is read, and is to be no feature. */
+  passing?: string;
   hints(name: string): ColumnHints;
 }
 
@@ -54,16 +57,16 @@ export function refuseUnknown(option: string, column: string, names: readonly st
   throw new CoppiceError("INVALID_OPTION", message, { column, option });
 }
 
-function checkFeatures(features: readonly string[], roles: string[]): void {
+function checkNames(option: string, columns: readonly string[], roles: string[]): void {
   const seen = new Set<string>();
-  for (const column of features) {
+  for (const column of columns) {
     const problem = seen.has(column)
       ? " twice"
       : roles.includes(column) && ", which is the target, weight or group";
     if (problem) {
-      throw new CoppiceError("INVALID_OPTION", `The option "features" names ${show(column)}${problem}.`, {
+      throw new CoppiceError("INVALID_OPTION", `The option "${option}" names ${show(column)}${problem}.`, {
         column,
-        option: "features",
+        option,
       });
     }
     seen.add(column);
@@ -79,26 +82,33 @@ export function refuseMisfit(problem: string, column?: string): never {
 
 /**
  * `all` are the table's columns. With `warmStart`, the features of that model come first, in its order.
- * `partial` says that later batches may have more keys than this one.
+ * `partial` says that later batches may have more keys than this one, and `mayBeEmpty` that nothing is to be learned.
  */
 export function selectColumns(
   view: TableView,
   all: readonly string[],
   options: SelectionOptions,
-  { warmStart, partial }: { warmStart?: Schema; partial: boolean },
+  { warmStart, partial, mayBeEmpty }: { warmStart?: Schema; partial: boolean; mayBeEmpty?: boolean },
 ): Selection {
-  const { features, exclude = [], types = {} } = options;
+  const { features, exclude = [], types = {}, time } = options;
   const keys = new Set(view.records ? all : []);
-  const named = { features: features ?? [], exclude, types: Object.keys(types) };
+  const named = {
+    features: features ?? [],
+    exclude,
+    types: Object.keys(types),
+    time: time === undefined ? [] : [time],
+  };
   for (const [option, names] of partial && features ? [] : Object.entries(named)) {
     const unknown = names.find((name) => !keys.has(name) && !view.has(name));
     if (unknown !== undefined) refuseUnknown(option, unknown, all);
   }
   const roles = roleNames(options);
-  checkFeatures(features ?? [], roles);
+  checkNames("features", features ?? [], roles);
+  checkNames("time", named.time, roles);
   const left = new Set([...roles, ...exclude]);
   const chosen = (features ?? all).filter((name) => !left.has(name));
-  if (chosen.length === 0) throw new CoppiceError("INVALID_DATA", "The table has no column to learn from.");
+  if (chosen.length === 0 && !mayBeEmpty)
+    throw new CoppiceError("INVALID_DATA", "The table has no column to learn from.");
   const stated = new Map(Object.entries(types));
   const offered = new Set(warmStart ? chosen : []);
   const before = new Map(warmStart?.columns.map((column) => [column.name, column]));
@@ -107,11 +117,19 @@ export function selectColumns(
     if ((stated.get(name) ?? type) !== type)
       refuseMisfit(`its feature ${show(name)} has the type ${show(type)}`, name);
   }
+  const isFeature = time === undefined || (warmStart ? before.has(time) : chosen.includes(time));
+  const passing = isFeature ? undefined : time;
+  const added = chosen.filter((name) => !before.has(name) && name !== passing);
   return {
-    names: [...before.keys()].concat(chosen.filter((name) => !before.has(name))),
+    names: [...before.keys()].concat(added, passing ?? []),
+    passing,
     hints(name) {
       const type = before.get(name)?.type ?? stated.get(name);
-      return { type, wanted: type !== undefined || features !== undefined, warmStart: before.get(name) };
+      return {
+        type,
+        wanted: type !== undefined || features !== undefined || name === time,
+        warmStart: before.get(name),
+      };
     },
   };
 }

@@ -168,7 +168,7 @@ export class TableSurvey {
   }
 
   /** The columns to train on, and what the caller should know about the rest. */
-  async finish(yielder: Yielder): Promise<{ kept: Surveyed[]; warnings: Warning[] }> {
+  async finish(yielder: Yielder, mayBeEmpty?: boolean): Promise<{ kept: Surveyed[]; warnings: Warning[] }> {
     const all: Surveyed[] = [];
     const { names } = this.#selection;
     for (let index = 0; index < names.length; index++) {
@@ -188,7 +188,7 @@ export class TableSurvey {
     for (const one of all)
       warnings.push(...(one.useless ? [uselessWarning(one, isKept(one))] : (one.warnings ?? [])));
     const kept = all.filter(isKept);
-    if (kept.length === 0) {
+    if (kept.length === 0 && !mayBeEmpty) {
       const { message, column } = warnings[0];
       throw new CoppiceError("INVALID_DATA", `No column is left to learn from. ${message}`, { column });
     }

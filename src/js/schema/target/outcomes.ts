@@ -52,10 +52,14 @@ export class OutcomeReader {
       const row = rowNumber(span, i);
       const key = readLevel(cells[i], column, row);
       if (key === "") {
-        throw new CoppiceError("INVALID_DATA", `Row ${row} has no query in column ${show(column)}.`, {
-          column,
-          row,
-        });
+        throw new CoppiceError(
+          "INVALID_DATA",
+          `Row ${row} has no ${this.#expected.task === "ranking" ? "query" : "group"} in column ${show(column)}.`,
+          {
+            column,
+            row,
+          },
+        );
       }
       if (!this.#queries.has(key)) this.#queries.set(key, this.#queries.size);
       ids[i] = this.#queries.get(key) as number;

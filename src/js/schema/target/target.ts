@@ -15,6 +15,8 @@ export interface Expected {
   loss?: string;
   /** Whether a class that is not among `classes` is added after them, with a warning, and not refused. */
   admitsUnseen?: boolean;
+  /** Throws a more fitting error for a label that is not among `classes`. */
+  refuseClass?(label: Label, row: number): never;
 }
 
 export interface Target {
@@ -185,6 +187,7 @@ export class TargetReader {
   #unseenWarning(known: Label[], unseen: Class[]): Warning {
     const [{ label, row }] = unseen;
     if (!this.#expected.admitsUnseen) {
+      this.#expected.refuseClass?.(label, row);
       this.#refuse(
         `is ${show(label)} in row ${row}, which is not among the model's classes (${listed(known)})`,
         row,

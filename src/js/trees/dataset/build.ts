@@ -20,8 +20,10 @@ import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { type BatchLayout, type BatchSource, checkLayout, readBatches, refuseChange } from "./batches.js";
 import { Fingerprint } from "./fingerprint.js";
 import { planFeatures } from "./plan.js";
+import { idFeatures, repeatWarnings } from "./repeats.js";
 import { readPieces, Sender } from "./stream.js";
 import { inferTarget } from "./target-reading.js";
+import { checkSplittable, TimeReader } from "./times.js";
 
 export interface BuildPlan {
   source: Batch | BatchSource;
@@ -29,6 +31,12 @@ export interface BuildPlan {
   expected: Expected;
   /** The model that is being continued. */
   warmStart?: { schema: Schema; trees: Uint8Array };
+  /** Whether rows will be held out or bagged, so that repeats must be found. */
+  splitsRows: boolean;
+  /** The dataset is only to be split, so it needs no features. */
+  splitsOnly?: boolean;
+  /** The rows are a fold of a table that was checked, so one group or one time is no fault. */
+  isFold?: boolean;
   /** Sees the schema and the target before the second reading, and may refuse them. */
   check?(schema: Schema, target: Float64Array): void;
 }
@@ -38,7 +46,11 @@ export interface DatasetHead {
   schema: Schema;
   /** The column that held the weights. */
   weight?: string;
+  /** The column that held the times. */
+  time?: string;
   warnings: Warning[];
+  /** The warnings about repeated rows, which matter only to a learner that splits them. */
+  repeats?: Warning[];
   /** The data options, with their defaults filled in. */
   options: Record<string, unknown>;
 }
@@ -94,6 +106,8 @@ interface FirstReading {
   outcomes: Outcomes;
   /** Of a table without names. */
   width?: number;
+  /** A column that is read, but is no feature. */
+  passing?: string;
 }
 
 /** Shows a batch to the columns that have no type yet. */
@@ -127,7 +141,7 @@ async function readFirst(
   const reading = new TableReading(job, plan);
   const outcomes = new OutcomeReader(options, expected);
   const sender = new Sender(job, "sketchBlock");
-  let begun: Pick<FirstReading, "layout" | "survey" | "width"> | undefined;
+  let begun: Pick<FirstReading, "layout" | "survey" | "width" | "passing"> | undefined;
   for await (const batch of reading.batches()) {
     const { view, span } = batch;
     checkLengths(options, (span.offset ?? 0) + view.rows, !batched);
@@ -135,7 +149,11 @@ async function readFirst(
     if (begun) checkLayout(batch, names, begun.layout);
     else {
       const partial = batched && view.records !== undefined;
-      const selection = selectColumns(view, names, options, { warmStart: warmStart?.schema, partial });
+      const selection = selectColumns(view, names, options, {
+        warmStart: warmStart?.schema,
+        partial,
+        mayBeEmpty: plan.splitsOnly,
+      });
       const { matrix } = view;
       const cells = matrix?.format === "csr" ? matrix.values.length : span.count * selection.names.length;
       await job.call("beginTable", { rows: span.count, cells });
@@ -157,7 +175,7 @@ async function readFirst(
         roles: roleNames(options),
         hasMissing: (name: string) => survey.hasMissing(name),
       };
-      begun = { layout, survey, width: view.named ? undefined : names.length };
+      begun = { layout, survey, width: view.named ? undefined : names.length, passing: selection.passing };
     }
     const { survey } = begun;
     await typeBatch(job, plan, batch, survey, reading.target);
@@ -180,7 +198,13 @@ async function readFirst(
   return settled ? readFirst(job, plan, settled) : { ...begun, reading, outcomes: finished };
 }
 
-async function readSecond(job: Job, plan: BuildPlan, schema: Schema, first: FirstReading): Promise<void> {
+async function readSecond(
+  job: Job,
+  plan: BuildPlan,
+  schema: Schema,
+  first: FirstReading,
+  times?: TimeReader,
+): Promise<void> {
   const { layout, outcomes } = first;
   const total = first.reading.rows;
   const reading = new TableReading(job, plan);
@@ -193,7 +217,11 @@ async function readSecond(job: Job, plan: BuildPlan, schema: Schema, first: Firs
     if (reading.fingerprint) checkLayout(batch, await columnNames(view, job), layout);
     const encode = createEncoder(view, schema, { allowAbsent: true, byName: true, kept: first.survey });
     const step = { phase: "binning", total, features: layout.features };
-    for await (const block of reading.pieces(batch, step, (rows) => encode(rows.span))) {
+    const read = (rows: Labelled) => {
+      times?.add(view, rows.span);
+      return encode(rows.span);
+    };
+    for await (const block of reading.pieces(batch, step, read)) {
       counted += block.rows;
       if (counted > outcomes.values.length) refuseChange("more rows have a target and a weight");
       if (block.rows > 0) await sender.send({ block });
@@ -221,7 +249,11 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
   } = options;
   const first = await readFirst(job, plan);
   const { task, classes, values: target, weights, groups } = first.outcomes;
-  const { kept, warnings } = await job.timed("convert", () => first.survey.finish(job));
+  const { kept: read, warnings } = await job.timed("convert", () =>
+    first.survey.finish(job, plan.splitsOnly),
+  );
+  const timeColumn = read.find(({ column }) => column.name === options.time)?.column;
+  const kept = read.filter(({ column }) => column.name !== first.passing);
   const columns = kept.map(({ column }) => column);
   const { spelling, warnings: targetWarnings = [] } = first.reading.target;
   const isWhole = columns.length === first.width && columns.every(({ name }, index) => name === `f${index}`);
@@ -229,7 +261,7 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
     columns,
     task,
     target: nameOf(options.target),
-    group: nameOf(options.group),
+    group: task === "ranking" ? nameOf(options.group) : undefined,
     classes,
     positive: choosePositive(classes, options.positive, warmStart?.schema.positive),
     targetSpelling: spelling && Object.keys(spelling).length > 0 ? spelling : undefined,
@@ -238,19 +270,38 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
   };
   plan.check?.(schema, target);
   const rows = target.length;
-  await job.call("planDataset", { rows, bins, ...planFeatures(kept), warmStart: warmStart?.trees });
-  await readSecond(job, plan, schema, first);
+  const timeReader =
+    options.time === undefined ? undefined : new TimeReader(options.time, timeColumn, schema);
+  const findsRepeats = plan.splitsRows && !groups && !timeReader;
+  await job.call("planDataset", {
+    rows,
+    bins,
+    ...planFeatures(kept, plan.splitsOnly),
+    warmStart: warmStart?.trees,
+    idFeatures: findsRepeats ? idFeatures(schema) : undefined,
+  });
+  await readSecond(job, plan, schema, first, timeReader);
+  const times = timeReader?.take();
+  const [queries, units] = task === "ranking" ? [groups] : [undefined, groups];
+  if (!plan.isFold) checkSplittable(options, units, times);
 
   const conflictRate =
     options.bundle === false
       ? undefined
       : (options.bundle?.maxConflictRate ?? DATA_OPTIONS.bundle.default.maxConflictRate);
-  const { varyingFeatures } = await job.call(
+  const { varyingFeatures, repeats } = await job.call(
     "finishDataset",
-    { labels: { target, weights, groups }, storage, conflictRate },
+    {
+      labels: { target, weights, groups: queries },
+      storage,
+      conflictRate,
+      hasClasses: !!classes,
+      units,
+      times,
+    },
     [target.buffer as ArrayBuffer],
   );
-  if (varyingFeatures === 0) {
+  if (varyingFeatures === 0 && !plan.splitsOnly) {
     const message = "Every feature is constant, so the model can only predict the average.";
     warnings.push({ code: "CONSTANT_FEATURES", message });
   }
@@ -259,7 +310,9 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
     schema,
     rows,
     weight: nameOf(options.weight),
+    time: options.time,
+    repeats: repeatWarnings(schema, rows, repeats),
     warnings: [...targetWarnings, ...first.outcomes.warnings, ...warnings],
-    options: { task, bins, maxCategories, storage, bundle },
+    options: { task, time: options.time, bins, maxCategories, storage, bundle },
   };
 }

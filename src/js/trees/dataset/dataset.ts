@@ -59,7 +59,7 @@ function encodeHead({ schema, ...rest }: DatasetHead): Uint8Array {
 
 /** The head is checked against the data, since anyone can write a file with a valid checksum. */
 function decodeHead(
-  { head: bytes, features, target, hasGroups }: ReplyOf<"openDataset">,
+  { head: bytes, features, target, hasGroups, hasTimes }: ReplyOf<"openDataset">,
   version: number,
 ): DatasetHead {
   try {
@@ -75,7 +75,10 @@ function decodeHead(
       (task !== "classification" || target.every(isClass)) &&
       isRecord(head.options) &&
       ["string", "undefined"].includes(typeof head.weight) &&
-      head.warnings.every(({ code, message }) => typeof code === "string" && typeof message === "string");
+      typeof head.time === (hasTimes ? "string" : "undefined") &&
+      head.warnings
+        .concat(head.repeats ?? [])
+        .every(({ code, message }) => typeof code === "string" && typeof message === "string");
     if (!sound) throw new Error("The description does not match the data.");
     return head;
   } catch (cause) {
@@ -112,6 +115,7 @@ export async function prepareDataset(
   const plan = {
     options: { ...options },
     expected: { task: impliedTask(options) },
+    splitsRows: true,
     source: typeof data === "function" ? data : filledBatchOf(data),
   };
   const cells = typeof plan.source === "function" ? undefined : cellCount(plan.source);

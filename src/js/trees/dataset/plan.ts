@@ -24,9 +24,13 @@ function partSource({ column: { range }, partSeries = 0 }: Surveyed, part: numbe
   return days < (LEAST_DAYS[DATE_PARTS[part]] ?? 0) ? NO_SERIES : partSeries + part - 1;
 }
 
-export function planFeatures(kept: Surveyed[]): { kinds: Uint8Array; sources: Uint32Array } {
+export function planFeatures(
+  kept: Surveyed[],
+  mayBeEmpty?: boolean,
+): { kinds: Uint8Array; sources: Uint32Array } {
   const total = totalFeatures(kept.map(({ column }) => column));
-  if (total === 0) throw new CoppiceError("INVALID_DATA", "The table's text has no words to learn from.");
+  if (total === 0 && !mayBeEmpty)
+    throw new CoppiceError("INVALID_DATA", "The table's text has no words to learn from.");
   if (total > MAX_FEATURES) {
     const message = `The columns give ${total} features; the limit is ${MAX_FEATURES}. Exclude some, or lower text.maxWords.`;
     throw new CoppiceError("LIMIT_EXCEEDED", message);

@@ -1,4 +1,5 @@
 import { CoppiceError } from "../../core/errors.js";
+import type { Span } from "../../frame/span.js";
 import type { Job } from "../../runtime/job.js";
 import { createEncoder } from "../../schema/read/encode.js";
 import { recordedTarget } from "../../schema/target/reading.js";
@@ -6,11 +7,12 @@ import type { HeldOutTable } from "../options/validation.js";
 import type { DatasetHead } from "./build.js";
 import { inheritRoles, readOutcomes } from "./held-out.js";
 import { filledBatchOf, readPieces, Sender } from "./stream.js";
+import { TimeReader } from "./times.js";
 
 async function send(
   job: Job,
   held: HeldOutTable,
-  { schema, weight }: DatasetHead,
+  { schema, weight, time }: DatasetHead,
   loss?: string,
 ): Promise<void> {
   const batch = filledBatchOf(held.table);
@@ -32,9 +34,16 @@ async function send(
     job.warn({ ...warning, message: `In the validation table: ${warning.message}` });
   await job.call("planValidation", { rows: span.count });
   const sender = new Sender(job, "binBlock");
-  for await (const block of readPieces(job, { view, span }, encode)) await sender.send({ block });
+  // Only a trend needs the times, and there is one only if they are a feature.
+  const timeColumn = schema.columns.find(({ name }) => name === time);
+  const times = timeColumn && new TimeReader(timeColumn.name, timeColumn, schema);
+  const read = (rows: Span) => {
+    times?.add(view, rows);
+    return encode(rows);
+  };
+  for await (const block of readPieces(job, { view, span }, read)) await sender.send({ block });
   await sender.drain();
-  await job.call("finishValidation", { labels: { target: values, weights, groups } });
+  await job.call("finishValidation", { labels: { target: values, weights, groups }, times: times?.take() });
 }
 
 /** Bins `validation.table` as the training data was binned. */

@@ -51,7 +51,7 @@ export function impliedTask({ task, loss, group, continueFrom }: Partial<DataOpt
       continueFrom ? '"continueFrom"' : `the loss ${show(loss)}`,
       continueFrom ? "continueFrom" : "loss",
     ]);
-  if (group !== undefined) claims.push(["ranking", 'the option "group"', "group"]);
+  if (group !== undefined && claims.length === 0) claims.push(["ranking", 'the option "group"', "group"]);
   const [first] = claims;
   const other = claims.find(([claimed]) => claimed !== first[0]);
   if (other)
@@ -96,8 +96,8 @@ export function checkTask(learner: Learner, task: Task, options: TrainOptions): 
   };
   if (task === "ranking" && learner !== "boosted") {
     refuseOption(
-      "group",
-      `${LEARNERS[learner].name} cannot rank, so it takes no "group". Use trainBoostedTrees.`,
+      "task",
+      `${LEARNERS[learner].name} cannot rank. To keep each "group" together, set "task" to "regression" or "classification". To rank, use trainBoostedTrees.`,
     );
   }
   if (options.loss) needs("loss", taskOfLoss(options.loss), `The loss ${show(options.loss)}`);
@@ -148,11 +148,18 @@ export function directions(
 const startsWith = <T>(list: readonly T[] = [], start: readonly T[] = []): boolean =>
   start.every((item, index) => index < list.length && String(item) === String(list[index]));
 
+const listClasses = ({ classes }: Schema): string => classes?.slice(0, 10).map(show).join(", ") ?? "none";
+
+/** Refuses data with other classes than the model that is to be continued. `found` says what it has. */
+export function refuseClasses(warmStart: Schema, found: string, target?: string): never {
+  const advice = 'To add a class, leave out "continueFrom" and train on the old and new rows together';
+  return refuseMisfit(`its classes are ${listClasses(warmStart)}, and ${found}. ${advice}`, target);
+}
+
 /** Refuses `next` unless trees that were trained on `warmStart` would read its features in the same way. */
 export function checkContinuation(warmStart: Schema, next: Schema): void {
   if (warmStart.classes?.length !== next.classes?.length || !startsWith(next.classes, warmStart.classes)) {
-    const list = ({ classes }: Schema): string => classes?.slice(0, 10).map(show).join(", ") ?? "none";
-    refuseMisfit(`its classes are ${list(warmStart)}, and the data's are ${list(next)}`, next.target);
+    refuseClasses(warmStart, `the data's are ${listClasses(next)}`, next.target);
   }
   const extra = next.columns[warmStart.columns.length];
   if (extra) refuseMisfit(`it has no feature ${show(extra.name)}; exclude that column`, extra.name);

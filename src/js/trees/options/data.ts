@@ -34,8 +34,19 @@ export const DATA_OPTIONS = {
    * @default 1 for each row
    */
   weight: option(aColumn, { aliases: ["sample_weight", "weights"] }),
-  /** Each row's query. It implies ranking. A query's rows need not be adjacent. */
-  group: option(aColumn, { aliases: ["qid", "query", "group_id"] }),
+  /**
+   * Rows with the same value stay on one side of every split, and need not be adjacent. It is no feature. Without
+   * `task` or `loss`, the groups are queries to rank within.
+   */
+  group: option(aColumn, { aliases: ["qid", "query", "group_id", "groups"] }),
+  /**
+   * A column of dates or numbers. Later rows are then predicted from earlier ones, and a regression carries its
+   * trend past the last of them.
+   */
+  time: option(
+    rule<string>("a column's name", (value) => typeof value === "string"),
+    { aliases: ["timestamp", "time_col"] },
+  ),
   /**
    * The kind of prediction. Unless an option implies another, a text, boolean or two-valued target
    * classifies.

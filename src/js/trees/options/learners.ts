@@ -128,8 +128,8 @@ export const STOPPING_OPTIONS = {
   learningRate: option(aShare, { aliases: ["eta", "lr", "shrinkage", "shrinkage_rate"] }),
   /**
    * Rows that are scored and not learned from. There is then one model, and it is the one that was scored.
-   * Beside `fraction`, `take` is `"last"` or, by default, `"random"`, which is stratified and keeps queries
-   * whole.
+   * Beside `fraction`, `take` is `"last"` or, by default, `"random"`, which is stratified. With `time`, the
+   * fraction is the newest rows, and the model is then fitted again on all rows.
    */
   validation: option(aValidation, {
     translated: true,

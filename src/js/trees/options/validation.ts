@@ -8,7 +8,7 @@ import { aboveZeroBelowOne, aColumn, anObject } from "./rules.js";
 export const HELD_OUT_FRACTION_OPTIONS = {
   /** The share of the rows to hold out. */
   fraction: option(aboveZeroBelowOne, { required: true }),
-  /** Which rows. A random share is stratified, and keeps queries whole. */
+  /** Which rows. A random share is stratified. With `time`, it is always the newest. */
   take: option(oneOf("random", "last"), { default: "random" }),
 };
 
@@ -44,6 +44,11 @@ export interface HeldOutTable
 export const aValidation = anObject<{ fraction: number; take?: "random" | "last" } | HeldOutTable>(
   "{ fraction } or { table }",
 );
+
+export const SPLIT_OPTIONS = {
+  /** The share of the rows that `splitRows` puts in `test`. */
+  fraction: option(aboveZeroBelowOne, { default: 0.2, aliases: ["test_size"] }),
+};
 
 export const FOLD_OPTIONS = {
   /** How many parts `crossValidate` splits the rows into. */

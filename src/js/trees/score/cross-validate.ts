@@ -1,11 +1,14 @@
 import type { OptionsOf } from "../../core/options.js";
 import type { Progress, Table, Warning } from "../../core/types.js";
-import { pickRows, rowAt, type Span } from "../../frame/span.js";
+import { pickRows, rowAt } from "../../frame/span.js";
+import { treeModelParts } from "../../model/trees/model.js";
+import { allocateBatch } from "../../model/trees/outputs.js";
+import type { TreeModel } from "../../model/trees/types.js";
 import { runJob } from "../../runtime/client/run.js";
+import type { Batch } from "../../schema/target/labelled.js";
+import type { Outcomes } from "../../schema/target/outcomes.js";
 import { isDataset } from "../dataset/dataset.js";
-import { readOutcomes } from "../dataset/held-out.js";
 import { cellCount, filledBatchOf } from "../dataset/stream.js";
-import { inferTarget } from "../dataset/target-reading.js";
 import { checkJobOptions, refuseOption } from "../options/check-values.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import {
@@ -19,9 +22,10 @@ import {
 import { FOLD_OPTIONS } from "../options/validation.js";
 import { settleOptions, trainOnRows } from "../train/train.js";
 import { trainBoostedTrees, trainForest, trainGam } from "../train/trainers.js";
+import { rareClassWarnings } from "../train/warnings.js";
 import { scoreRows } from "./evaluate.js";
-import { assignFolds } from "./folds.js";
-import type { Scores } from "./scores.js";
+import { divideRows } from "./folds.js";
+import { poolScores, type Scored, type Scores } from "./scores.js";
 
 type Trainer = typeof trainBoostedTrees | typeof trainForest | typeof trainGam;
 type FoldOptions = DataOptions & OptionsOf<typeof FOLD_OPTIONS>;
@@ -38,39 +42,33 @@ function learnerOf(train: Trainer): Learner {
   );
 }
 
-function splitRows(span: Span, foldOf: Uint32Array, fold: number): { training: Span; held: Span } {
-  const held = new Uint32Array(foldOf.reduce((count, one) => count + Number(one === fold), 0));
-  const training = new Uint32Array(span.count - held.length);
-  for (let i = 0, taken = 0; i < span.count; i++) {
-    if (foldOf[i] === fold) held[taken++] = rowAt(span, i);
-    else training[i - taken] = rowAt(span, i);
-  }
-  return { training: pickRows(training), held: pickRows(held) };
+export interface CrossValidation extends Scores {
+  folds: Scores[];
+  /** For each row of the table, a value or the probability of each class. NaN if it was never held out. */
+  predictions: Float64Array;
 }
 
-/** The mean of each score over the folds in which it is defined. */
-function meanScores(folds: Record<string, number>[]): Record<string, number> {
-  const names = new Set(folds.flatMap(Object.keys));
-  const mean = (name: string): number => {
-    const values = folds.map((scores) => scores[name]).filter(Number.isFinite);
-    return values.reduce((sum, value) => sum + value, 0) / values.length;
-  };
-  return Object.fromEntries([...names].map((name) => [name, mean(name)]));
+/** `made` is how many folds the rows allow. */
+function refuseFolds(
+  folds: number,
+  made: number,
+  { time }: DataOptions,
+  { task, groups, values }: Outcomes,
+): never {
+  const count = time === undefined ? Math.max(made, 1) : made + 1;
+  const rows = count < values.length ? "sets of repeated rows" : "rows with a target";
+  const units = groups ? (task === "ranking" ? "queries" : "groups") : rows;
+  const what =
+    time === undefined
+      ? units
+      : `different times${groups ? ` at which ${units} begin` : ""}, and a backtest needs one more than its folds`;
+  return refuseOption("folds", `The option "folds" is ${folds}, but the table has only ${count} ${what}.`);
 }
 
-function combine(folds: Scores[], warnings: Warning[]): Scores & { folds: Scores[] } {
-  const total = (actual: number, predicted: number): number =>
-    folds.reduce((sum, { confusion }) => sum + (confusion?.[actual][predicted] ?? 0), 0);
-  const confusion = folds[0].confusion?.map((row, actual) =>
-    row.map((_, predicted) => total(actual, predicted)),
-  );
-  return {
-    metrics: meanScores(folds.map(({ metrics }) => metrics)),
-    baseline: meanScores(folds.map(({ baseline }) => baseline)),
-    ...(confusion && { confusion }),
-    warnings,
-    folds,
-  };
+/** The first warning of each kind about each column. */
+function distinct(warnings: Warning[]): Warning[] {
+  const seen = new Set<string>();
+  return warnings.filter(({ code, column }) => seen.size < seen.add(`${code} ${column}`).size);
 }
 
 /** Reports the jobs of all folds as one job, whose `done` counts folds and never falls. */
@@ -92,12 +90,12 @@ function progressOver(total: number, onProgress?: (progress: Progress) => void) 
   };
 }
 
-/** Trains on all folds but one and scores on that one, for each fold. The scores are the folds' means. */
+/** Predicts each fold from the other rows, or with `time` from the earlier ones, and scores all those predictions. */
 export function crossValidate(
   train: Trainer,
   table: Table,
   options: FoldOptions & (BoostOptions | ForestOptions | GamOptions),
-): Promise<Scores & { folds: Scores[] }>;
+): Promise<CrossValidation>;
 export async function crossValidate(train: Trainer, table: Table, given: FoldOptions & TrainOptions) {
   const learner = learnerOf(train);
   if (isDataset(table))
@@ -109,31 +107,56 @@ export async function crossValidate(train: Trainer, table: Table, given: FoldOpt
   const { view, span } = filledBatchOf(table);
   const cells = cellCount({ view, span });
   const report = progressOver(folds, options.onProgress);
-  const [outcomes, seed] = await runJob({ seed: options.seed, threads, signal, cells }, async (job) => {
-    const target = await inferTarget(job, { view, span }, options, expected);
-    return [await readOutcomes(job, { view, span }, options, expected, target), await job.seed()] as const;
-  });
+  const { outcomes, head, seed, splits } = await runJob(
+    { seed: options.seed, threads, signal, cells },
+    (job) => divideRows(job, { view, span }, options, expected, { folds }),
+  );
+  if (splits.length < folds) refuseFolds(folds, splits.length, options, outcomes);
   // Every fold's model has all of the table's classes, whether or not its own rows do.
   const settled = { ...expected, task: outcomes.task, classes: outcomes.classes };
-  const foldOf = assignFolds(outcomes, folds, seed);
-  const scores: Scores[] = [];
+  const batchOf = (rows: Uint32Array): Batch => ({
+    view,
+    span: pickRows(rows.map((row) => rowAt(outcomes.span, row))),
+  });
+  const roles = { ...options, group: outcomes.task === "ranking" ? options.group : undefined };
+  const warnings = [
+    ...head.warnings,
+    ...(head.repeats ?? []),
+    ...rareClassWarnings(head.schema, outcomes.values),
+  ];
+  const width = outcomes.classes?.length ?? 1;
+  const predictions = allocateBatch(view.rows, width).fill(Number.NaN);
+  const scores: Scored[] = [];
+  let model: TreeModel;
   do {
     const fold = scores.length;
-    const { training, held } = splitRows(outcomes.span, foldOf, fold);
     // Only the phases with metrics move the count, and a fold is not complete until it has been scored.
     const onProgress = ({ done, total, metrics }: Progress): unknown =>
       report(fold + (metrics ? (0.99 * done) / total : 0), { metrics });
     const foldOptions = { ...options, seed, onProgress, finishEarly: undefined };
-    const model = await trainOnRows(learner, { view, span: training }, foldOptions, settled);
-    const encoding = { allowAbsent: true, byName: true, lenient: true };
-    scores.push(
-      (
-        await runJob({ threads, signal, cells }, (job) =>
-          scoreRows(job, model, { view, span: held }, options, encoding),
-        )
-      ).scores,
+    model = await trainOnRows(learner, batchOf(splits[fold].train), foldOptions, settled, true);
+    // A class can be rare in a fold and not in the table.
+    warnings.push(...(model.report?.warnings ?? []).filter(({ code }) => code !== "RARE_CLASS"));
+    const [held, encoding] = [batchOf(splits[fold].test), { allowAbsent: true, byName: true, lenient: true }];
+    const scored = await runJob({ threads, signal, cells }, (job) =>
+      scoreRows(job, model, held, roles, encoding),
     );
+    for (let at = 0; at < held.span.count; at++) {
+      predictions.set(
+        scored.predictions.subarray(at * width, (at + 1) * width),
+        rowAt(held.span, at) * width,
+      );
+    }
+    scores.push(scored);
   } while (scores.length < folds && !finishEarly?.aborted);
+  const pooled = await runJob({ threads, signal, cells }, (job) =>
+    poolScores(job, treeModelParts(model).schema, scores),
+  );
   await report(scores.length, { last: true });
-  return combine(scores, outcomes.warnings);
+  return {
+    ...pooled,
+    warnings: distinct(warnings),
+    folds: scores.map((scored) => scored.scores),
+    predictions,
+  };
 }

@@ -1,37 +1,64 @@
-import { CoppiceError } from "../../core/errors.js";
-import type { Outcomes } from "../../schema/target/outcomes.js";
+// Has the engine split a table's rows, by the rules of the learners' own folds.
 
-/** Gives 0 to `count` - 1 in an order that the seed decides, by the inside-out Fisher-Yates shuffle. */
-function shuffled(count: number, seed: number): Uint32Array {
-  let state = (seed ^ Math.imul(seed / 2 ** 32, 0x85ebca6b)) >>> 0;
-  // A Weyl sequence goes through MurmurHash3's finaliser. It uses only integers, so every runtime agrees.
-  const random = (): number => {
-    state = (state + 0x9e3779b9) >>> 0;
-    let bits = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
-  };
-  const order = new Uint32Array(count);
-  for (let item = 0; item < count; item++) {
-    const place = Math.floor(random() * (item + 1));
-    order[item] = order[place];
-    order[place] = item;
-  }
-  return order;
+import { CoppiceError } from "../../core/errors.js";
+import type { OptionsOf } from "../../core/options.js";
+import type { Table } from "../../core/types.js";
+import { rowAt } from "../../frame/span.js";
+import { runJob } from "../../runtime/client/run.js";
+import type { Job } from "../../runtime/job.js";
+import type { RowSplit } from "../../runtime/operations/dataset.js";
+import type { RunOptions } from "../../runtime/options.js";
+import type { Batch } from "../../schema/target/labelled.js";
+import type { Expected } from "../../schema/target/target.js";
+import { buildDataset } from "../dataset/build.js";
+import { readOutcomes } from "../dataset/held-out.js";
+import { cellCount, filledBatchOf } from "../dataset/stream.js";
+import { inferTarget } from "../dataset/target-reading.js";
+import { checkJobOptions } from "../options/check-values.js";
+import { impliedTask } from "../options/checks.js";
+import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
+import { SPLIT_OPTIONS } from "../options/validation.js";
+
+/** The splits count only the rows that have a target and a weight, which `outcomes.span` lists. */
+export async function divideRows(
+  job: Job,
+  source: Batch,
+  given: DataOptions,
+  expected: Expected,
+  parts: { folds: number; fraction?: number },
+) {
+  const outcomes = await readOutcomes(
+    job,
+    source,
+    given,
+    expected,
+    await inferTarget(job, source, given, expected),
+  );
+  // The features matter only to the search for repeats, and there is none with groups or times.
+  const options = given.group === undefined && given.time === undefined ? given : { ...given, features: [] };
+  const head = await buildDataset(job, { source, options, expected, splitsRows: true, splitsOnly: true });
+  const seed = await job.seed();
+  const splits = await job.call("splitRows", { ...parts, hasClasses: !!outcomes.classes, seed });
+  return { outcomes, head, seed, splits };
 }
 
-/** Each row's fold. Folds are of equal size, each class is spread evenly over them, and a query stays whole. */
-export function assignFolds({ values, classes, groups }: Outcomes, folds: number, seed: number): Uint32Array {
-  const units = groups ? groups.reduce((most, query) => Math.max(most, query), 0) + 1 : values.length;
-  if (units < folds) {
-    const message = `The option "folds" is ${folds}, but the table has only ${units} ${groups ? "queries" : "rows with a target"}.`;
-    throw new CoppiceError("INVALID_OPTION", message, { option: "folds" });
+/** Divides a table's rows into those to train on and those to test on. Rows without a target are in neither. */
+export async function splitRows(
+  table: Table,
+  given: Pick<DataOptions, "target" | "task" | "group" | "time"> &
+    OptionsOf<typeof SPLIT_OPTIONS> &
+    RunOptions,
+): Promise<RowSplit> {
+  const { target, task, group, time } = DATA_OPTIONS;
+  checkJobOptions("splitRows", given, { target, task, group, time, ...SPLIT_OPTIONS });
+  const { fraction = SPLIT_OPTIONS.fraction.default, ...options } = given;
+  const [source, expected] = [filledBatchOf(table), { task: impliedTask(options) }];
+  const { outcomes, splits } = await runJob({ ...options, cells: cellCount(source) }, (job) =>
+    divideRows(job, source, options, expected, { folds: 1, fraction }),
+  );
+  if (splits.length === 0) {
+    throw new CoppiceError("INVALID_DATA", "The table has too few rows or groups to put some on each side.");
   }
-  // Rows go to the folds in turn. Each class starts at the turn after the last one of the class before it.
-  const turns = new Uint32Array((classes?.length ?? 0) + 1);
-  if (classes) for (const place of values) turns[place + 1]++;
-  for (let place = 1; place < turns.length; place++) turns[place] += turns[place - 1];
-  const foldOf = new Uint32Array(units);
-  for (const unit of shuffled(units, seed)) foldOf[unit] = turns[classes ? values[unit] : 0]++ % folds;
-  return groups ? groups.map((query) => foldOf[query]) : foldOf;
+  const inTable = (rows: Uint32Array): Uint32Array => rows.map((row) => rowAt(outcomes.span, row));
+  return { train: inTable(splits[0].train), test: inTable(splits[0].test) };
 }

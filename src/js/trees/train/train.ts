@@ -1,11 +1,12 @@
 import { show } from "../../core/errors.js";
-import type { Report, Table } from "../../core/types.js";
+import type { Label, Report, Table } from "../../core/types.js";
 import { createTreeModel, treeModelParts } from "../../model/trees/model.js";
 import type { TreeModel } from "../../model/trees/types.js";
 import { runJob } from "../../runtime/client/run.js";
 import type { Job } from "../../runtime/job.js";
 import type { ReplyOf } from "../../runtime/operations/all.js";
-import type { Schema } from "../../schema/schema.js";
+import { roleName } from "../../schema/roles.js";
+import { type Schema, totalFeatures } from "../../schema/schema.js";
 import type { Batch } from "../../schema/target/labelled.js";
 import type { Expected } from "../../schema/target/target.js";
 import { buildDataset, type DatasetHead } from "../dataset/build.js";
@@ -20,6 +21,7 @@ import {
   directions,
   impliedTask,
   inheritLoss,
+  refuseClasses,
 } from "../options/checks.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { LEARNERS, type Learner, type TrainOptions } from "../options/learners.js";
@@ -27,7 +29,7 @@ import { HELD_OUT_FRACTION_OPTIONS } from "../options/validation.js";
 import { checkThreshold, decisionRequest, intervalSections, withThreshold } from "./deciding.js";
 import { reservedBytes, withLossParameter } from "./reserved-bytes.js";
 import { checkCodes, checkMonotone, warmStartParts } from "./warm-start.js";
-import { checkCountTarget, leakageWarnings, rareClassWarnings } from "./warnings.js";
+import { checkCountTarget, leakageWarnings, NOT_CONTINUED, rareClassWarnings } from "./warnings.js";
 
 function engineOptions(learner: Learner, options: TrainOptions): Record<string, unknown> {
   const { takes } = LEARNERS[learner];
@@ -67,6 +69,17 @@ function checkData(
   for (const warning of rareClassWarnings(schema, target)) job.warn(warning);
 }
 
+/** Whether the learner holds some of the table's rows out, or bags them. */
+function splitsRows(learner: Learner, { rounds, earlyStopping, validation }: TrainOptions): boolean {
+  if (validation) return (validation as { fraction?: number }).fraction !== undefined;
+  return learner === "forest" || rounds === undefined || earlyStopping !== undefined;
+}
+
+function timeFeature({ schema: { columns }, time }: DatasetHead): number | undefined {
+  const index = columns.findIndex(({ name }) => name === time);
+  return index < 0 ? undefined : totalFeatures(columns.slice(0, index));
+}
+
 /** Trains on the dataset that is in the job's session. */
 async function learn(
   job: Job,
@@ -75,12 +88,19 @@ async function learn(
   head: DatasetHead,
 ): Promise<TreeModel> {
   const { validation, monotone, classWeight, continueFrom } = options;
-  for (const warning of head.warnings) job.warn(warning);
+  const splits = splitsRows(learner, options);
+  for (const warning of head.warnings.concat((splits && head.repeats) || [])) job.warn(warning);
   const {
     table,
     fraction,
-    take = HELD_OUT_FRACTION_OPTIONS.take.default,
+    take = head.time === undefined ? HELD_OUT_FRACTION_OPTIONS.take.default : "last",
   } = { ...validation } as { table?: Table; fraction?: number; take?: string };
+  if (head.time !== undefined && take === "random") {
+    refuseOption(
+      "validation",
+      'With the option "time", the newest rows are held out, so leave out take: "random".',
+    );
+  }
   if (table !== undefined) await sendValidation(job, { ...validation, table }, head, options.loss);
   const trained = await job.call("trainTrees", {
     learner,
@@ -94,7 +114,10 @@ async function learn(
     options: engineOptions(learner, options),
     reservedBytes: reservedBytes(head.schema, options),
     ...decisionRequest(head.schema, options),
+    timeFeature: timeFeature(head),
+    splitsRows: splits,
   });
+  if (continueFrom && trained.bestIteration === 0) job.warn(NOT_CONTINUED);
   for (const warning of leakageWarnings(head.schema, trained.leakingFeatures)) job.warn(warning);
   const { loss } = trained.options;
   const resolved = {
@@ -122,7 +145,15 @@ export function settleOptions<T extends DataOptions & TrainOptions>(learner: Lea
   checkCombination(options);
   const task = impliedTask(options);
   if (task) checkTask(learner, task, options);
-  return { options, expected: { task, loss: options.loss } };
+  const expected: Expected = { task, loss: options.loss };
+  const before = options.continueFrom && treeModelParts(options.continueFrom).schema;
+  if (before?.classes) {
+    // The new rows need not have every class.
+    expected.classes = before.classes;
+    expected.refuseClass = (label: Label, row: number) =>
+      refuseClasses(before, `row ${row} has ${show(label)}`, roleName(options, "target"));
+  }
+  return { options, expected };
 }
 
 export function trainOnRows(
@@ -130,6 +161,7 @@ export function trainOnRows(
   source: Batch,
   options: DataOptions & TrainOptions,
   expected: Expected,
+  isFold?: boolean,
 ): Promise<TreeModel> {
   const warmStart = options.continueFrom && warmStartParts(options.continueFrom, source.view);
   return runJob({ ...options, cells: cellCount(source) }, async (job) => {
@@ -138,7 +170,15 @@ export function trainOnRows(
       job,
       learner,
       options,
-      await buildDataset(job, { source, options, expected, warmStart, check }),
+      await buildDataset(job, {
+        source,
+        options,
+        expected,
+        warmStart,
+        check,
+        isFold,
+        splitsRows: splitsRows(learner, options),
+      }),
     );
   });
 }

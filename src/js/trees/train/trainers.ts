@@ -13,7 +13,9 @@ import { train } from "./train.js";
 
 /** The options that imply whether a model predicts numbers or classes, and so narrow its type. */
 type GivesNumbers =
-  { task: "regression" | "ranking" } | { loss: RegressionLoss | "lambdarank" } | { group: string | Column };
+  | { task: "regression" | "ranking" }
+  | { loss: RegressionLoss | "lambdarank" }
+  | { group: string | Column; task?: undefined; loss?: undefined };
 type GivesClasses = { task: "classification" } | { loss: "log" };
 
 /** Gradient-boosted trees: the most accurate learner on most tables. */

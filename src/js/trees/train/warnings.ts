@@ -8,6 +8,12 @@ import { takesCounts } from "../../schema/target/target.js";
 
 const FEW_ROWS = 5;
 
+export const NOT_CONTINUED: Warning = {
+  code: "NOT_CONTINUED",
+  message:
+    "No trees were added: on held-out rows they did not clearly beat the model as it was. Gather more new rows, or train afresh on the old and new rows together.",
+};
+
 /** A loss for counts needs a target with no negative value and at least one positive one. */
 export function checkCountTarget(
   { target: column = "target" }: Schema,

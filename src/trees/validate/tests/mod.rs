@@ -22,6 +22,7 @@ fn problem(loss: Loss, labels: Labels) -> Problem {
         given: Options::default(),
         monotone: Vec::new(),
         warm_start: None,
+        trend: None,
         seed: 1,
     }
 }
