@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { crossValidate, evaluate, splitRows, trainBoostedTrees } from "coppice";
+import { noisyClasses } from "../support/noisy-classes.js";
 import { assertClose, generate, normal, QUICK, refused, warningsOf } from "../support/tables.js";
 
 const target = "y";
@@ -11,15 +12,6 @@ const line = (count, seed) =>
     (random) => {
       const a = normal(random);
       return { a, y: a + 0.3 * normal(random) };
-    },
-    seed,
-  );
-const classes = (count, seed) =>
-  generate(
-    count,
-    (random) => {
-      const a = normal(random);
-      return { a, b: normal(random), y: a + 1.5 * normal(random) > 0 };
     },
     seed,
   );
@@ -82,10 +74,10 @@ test("splitRows needs no features, and leaves out the rows without a target", as
 });
 
 test("a few new rows never make a continued model worse", async () => {
-  const [first, fresh] = [await trainBoostedTrees(classes(1000, 1), { target }), classes(2000, 2)];
+  const [first, fresh] = [await trainBoostedTrees(noisyClasses(1000, 1), { target }), noisyClasses(2000, 2)];
   const loss = async (model) => (await evaluate(model, fresh)).metrics.logloss;
   const before = await loss(first);
-  const tables = [1, 8, 12, 20, 40, 80].map((count) => classes(count, count + 2));
+  const tables = [1, 8, 12, 20, 40, 80].map((count) => noisyClasses(count, count + 2));
   for (const rows of [...tables, tables[2].filter(({ y }) => y)]) {
     const model = await trainBoostedTrees(rows, { target, continueFrom: first });
     assert.ok((await loss(model)) <= before + 1e-9, `${rows.length} rows`);
@@ -102,7 +94,7 @@ test("a continued model follows rows that have changed", async () => {
 });
 
 test("a new class is refused with the way to go on", async () => {
-  const rows = classes(100, 1).map((row) => ({ ...row, y: row.y ? "cat" : "dog" }));
+  const rows = noisyClasses(100, 1).map((row) => ({ ...row, y: row.y ? "cat" : "dog" }));
   const continueFrom = await trainBoostedTrees(rows, { target, ...QUICK });
   const more = [...rows, { a: 0, b: 0, y: "fox" }];
   await refused(

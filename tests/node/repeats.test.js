@@ -10,6 +10,7 @@ import {
   trainForest,
   trainGam,
 } from "coppice";
+import { noisyClasses } from "../support/noisy-classes.js";
 import {
   assertSameBytes,
   generate,
@@ -31,16 +32,6 @@ function reportedLoss({ report: { history, bestIteration } }) {
   const scores = bestIteration ? history[bestIteration - 1] : history.at(-1);
   return scores["validation.logloss"] ?? scores["oob.logloss"];
 }
-
-const signal = (count, seed) =>
-  generate(
-    count,
-    (random) => {
-      const a = normal(random);
-      return { a, b: normal(random), y: a + 1.5 * normal(random) > 0 };
-    },
-    seed,
-  );
 
 /** Eight visits of each person. `id` gives a person's id from their number. */
 function visits(people, seed, id) {
@@ -69,7 +60,7 @@ function assertApart(rows, { train, test: held }, keyOf) {
 
 test("rows that are passed twice give about the model that they give once", async () => {
   for (const columns of [(rows) => rows, (rows) => without(rows, "b")]) {
-    const [once, fresh] = [columns(signal(500, 1)), columns(signal(3000, 2))];
+    const [once, fresh] = [columns(noisyClasses(500, 1)), columns(noisyClasses(3000, 2))];
     for (const train of TRAINERS) {
       const [plain, doubled] = [await train(once, { target }), await train([...once, ...once], { target })];
       assert.ok((await logLoss(doubled, fresh)) < (await logLoss(plain, fresh)) + 0.03, train.name);
@@ -150,7 +141,7 @@ test("an id that repeats without settling the target is a warning, which names t
 });
 
 test("copies stay together in a holdout and in cross-validation", async () => {
-  const once = signal(300, 3);
+  const once = noisyClasses(300, 3);
   const rows = [...once, ...once];
   assertApart(rows, await splitRows(rows, { target }), (row) => row.a);
   assert.ok(reportedLoss(await trainBoostedTrees(rows, { target, validation: { fraction: 0.3 } })) > 0.5);
