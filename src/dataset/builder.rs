@@ -9,6 +9,7 @@ use super::labels::Labels;
 use super::storage::{Storage, is_sparse, sparse_pays};
 use super::table::Dataset;
 use super::table_sketch::BinPlan;
+use super::texts::{Corpus, TEXT_ADVICE, Texts};
 use super::transpose::{Cells, copy_strided, each_feature, map_features};
 use crate::exec::memory;
 use crate::support::block::Block;
@@ -25,6 +26,7 @@ pub struct DatasetBuilder {
     /// A column of bins for each feature. If the latest blocks did not mention a feature, its column is short
     /// until it is next appended to.
     staged: Vec<Column>,
+    corpora: Vec<Corpus>,
     rows: usize,
 }
 
@@ -46,7 +48,8 @@ impl DatasetBuilder {
             Column::new(layout, plan.cuts.missing_bin as usize + 1, plan.cuts.bin_of(0.0), rows)
         };
         let staged = plans.iter().map(stage).collect();
-        Ok(Self { staged, cuts: Arc::new(plans.into_iter().map(|plan| plan.cuts).collect()), rows: 0 })
+        let cuts = Arc::new(plans.into_iter().map(|plan| plan.cuts).collect());
+        Ok(Self { staged, cuts, corpora: Vec::new(), rows: 0 })
     }
 
     /// A builder for another table that has the features and cuts of `dataset`.
@@ -85,9 +88,20 @@ impl DatasetBuilder {
         });
     }
 
+    /// Adds a block's rows of each text column.
+    pub fn add_texts(&mut self, pieces: Vec<Corpus>) -> Result<()> {
+        self.corpora.resize_with(pieces.len(), Corpus::default);
+        for (corpus, piece) in self.corpora.iter_mut().zip(pieces) {
+            // An array that is full is copied to one twice as long.
+            memory::check_room(16.0 * (corpus.entries() + piece.entries()) as f64, "The text", TEXT_ADVICE)?;
+            corpus.append(piece);
+        }
+        Ok(())
+    }
+
     /// `conflict_rate` is the share of rows at which a bundle may lose a value; without it, nothing is bundled.
     pub fn finish(self, labels: Labels, storage: Storage, conflict_rate: Option<f64>) -> Dataset {
-        let Self { cuts, staged, rows } = self;
+        let Self { cuts, staged, corpora, rows } = self;
         assert_eq!(rows, labels.target.len());
         let binned = map_features(staged, |mut column| {
             column.append_entries(rows, []);
@@ -119,7 +133,7 @@ impl DatasetBuilder {
         let members =
             groups.into_iter().map(|group| group.into_iter().filter_map(&mut take).collect()).collect();
         let columns = map_features(members, |members| store(members, rows, storage, sparse_pays));
-        Dataset::new(cuts, features, columns, storage, labels)
+        Dataset { texts: Texts::new(corpora), ..Dataset::new(cuts, features, columns, storage, labels) }
     }
 }
 

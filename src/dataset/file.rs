@@ -8,6 +8,7 @@ use super::labels::Labels;
 use super::storage::Storage;
 use super::structure::{Key, Structure};
 use super::table::{Dataset, MAX_ROWS};
+use super::texts::Texts;
 use crate::exec::memory;
 use crate::model::container::{self, FileWriter, Tag};
 use crate::support::bytes::{Reader, Writer};
@@ -76,15 +77,14 @@ fn read_ids(reader: &mut Reader, rows: usize) -> Result<Option<Vec<u32>>> {
 
 /// Independent rows take no bytes.
 fn write_structure(writer: &mut Writer, structure: &Structure) {
-    if *structure != Structure::default() {
         write_ids(writer, structure.units.as_deref());
         write_numbers(writer, structure.times.as_deref());
         write_numbers(writer, structure.key.as_ref().map(|key| &key.values[..]));
         structure.key.iter().for_each(|key| writer.size(key.feature));
-    }
 }
 
 fn read_structure(reader: &mut Reader, rows: usize, cuts: &[Cuts]) -> Result<Structure> {
+    // A file of format 1 ends here.
     if reader.0.is_empty() {
         return Ok(Structure::default());
     }
@@ -128,7 +128,7 @@ fn read_feature(reader: &mut Reader, columns: &[Column], rows: usize) -> Result<
 impl Dataset {
     pub fn save(&self, head: &[u8]) -> Result<Vec<u8>> {
         let thresholds: usize = self.cuts.iter().map(|cuts| 8 * cuts.thresholds.len() + 40).sum();
-        let columns: usize = self.columns.iter().map(Column::bytes).sum();
+        let columns: usize = self.columns.iter().map(Column::bytes).sum::<usize>() + self.texts.bytes();
         let room =
             head.len() as f64 + (thresholds + columns) as f64 + self.row_bytes() + 4.0 * self.rows() as f64;
         memory::check_room(room, "Saving the dataset", MEMORY_ADVICE)?;
@@ -159,6 +159,7 @@ impl Dataset {
                 writer.value(feature.location.first_code.unwrap_or(0));
             }
             writer.0.extend(structure.0);
+            self.texts.write(writer);
         });
         Ok(file.finish())
     }
@@ -195,9 +196,9 @@ impl Dataset {
         let (cuts, features): (Vec<Cuts>, Vec<Feature>) =
             (0..reader.size()?).map(|_| read_feature(reader, &columns, rows)).collect::<Result<_>>()?;
         let structure = read_structure(reader, rows, &cuts)?;
-        check_file(reader.0.is_empty(), "it has bytes left over")?;
+        let texts = Texts::read(reader, rows)?;
         let labels = Labels { target, weights, groups };
-        let dataset = Self { structure, ..Self::new(Arc::new(cuts), features, columns, storage, labels) };
+        let dataset = Self { structure, texts, ..Self::new(Arc::new(cuts), features, columns, storage, labels) };
         check_file(
             dataset.members().iter().all(|members| dataset.share_cleanly(members)),
             "features overlap",

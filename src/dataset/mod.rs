@@ -14,6 +14,7 @@ mod storage;
 mod structure;
 mod table;
 mod table_sketch;
+mod texts;
 mod transpose;
 
 pub use builder::{DatasetBuilder, MEMORY_ADVICE};
@@ -24,3 +25,4 @@ pub use storage::{Storage, is_sparse};
 pub use structure::{ExactValues, Key, Structure};
 pub use table::{Dataset, MAX_ROWS};
 pub use table_sketch::{BinPlan, TableSketch};
+pub use texts::{Corpus, Lists, TEXT_ADVICE};

@@ -6,6 +6,7 @@ use super::feature::Feature;
 use super::labels::{Labels, pick};
 use super::storage::Storage;
 use super::structure::Structure;
+use super::texts::Texts;
 use super::transpose;
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ pub struct Dataset {
     pub columns: Vec<Column>,
     pub storage: Storage,
     pub labels: Labels,
+    pub texts: Texts,
     pub structure: Structure,
     /// What a trend adds to each row's margin, while a model is trained on top of one.
     pub trend: Option<Vec<f64>>,
@@ -33,7 +35,7 @@ impl Dataset {
         labels: Labels,
     ) -> Self {
         let (features, structure) = (Arc::new(features), Structure::default());
-        Self { cuts, features, columns, storage, labels, structure, trend: None }
+        Self { cuts, features, columns, storage, labels, texts: Texts::default(), structure, trend: None }
     }
 
     pub fn rows(&self) -> usize {
@@ -83,6 +85,7 @@ impl Dataset {
             columns: transpose::map_features(self.columns.iter().collect(), |column| {
                 column.subset(&selection)
             }),
+            texts: self.texts.subset(rows),
             storage: self.storage,
             labels: self.labels.subset(rows),
             structure: self.structure.subset(rows),

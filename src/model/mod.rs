@@ -2,5 +2,7 @@
 
 pub mod container;
 mod crc;
+#[cfg(feature = "trees")]
+pub mod linear;
 pub mod topics;
 pub mod trees;

@@ -7,6 +7,8 @@ use super::margins::MarginTracker;
 use super::problem::Problem;
 use crate::dataset::{Dataset, Key, Kind};
 use crate::exec::Parallelism;
+use super::text_start::linear_margins;
+use crate::model::linear::LinearModel;
 use crate::model::trees::{Ensemble, Link, Rule, Tree};
 use crate::support::math::{exp, ln};
 use crate::support::sort::sorted_values;
@@ -87,6 +89,11 @@ pub fn add(problem: &Problem, data: &Arc<Dataset>, model: &mut Ensemble) {
     let Some(key) = &data.structure.key else { return };
     let mut tracker = MarginTracker::at_base(problem, data, &model.base);
     tracker.add_trees(&model.trees, Parallelism(true));
+    let linear = LinearModel::from_bytes(&problem.text.section, model.base.len()).unwrap_or_default();
+    if !linear.0.is_empty() {
+        let margins = linear_margins(&linear, &data.texts.corpora, model.base.len());
+        tracker.margins[0].iter_mut().zip(&data.texts.rows).for_each(|(sum, &row)| *sum += margins[0][row as usize]);
+    }
     let is_count = model.link == Link::Exp;
     let predictions: Vec<f64> =
         tracker.margins[0].iter().map(|&margin| if is_count { exp(margin) } else { margin }).collect();

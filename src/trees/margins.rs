@@ -32,13 +32,14 @@ impl MarginTracker {
         }
     }
 
-    /// The margins start at `base`, plus the trend and the trees of the warm start, if there are any.
+    /// The margins start at `base`, plus the trend, the linear part and the warm start's trees, if there are any.
     pub fn new(problem: &Problem, data: &Arc<Dataset>, base: &[f64], parallelism: Parallelism) -> Self {
         let mut tracker = Self::at_base(problem, data, base);
         tracker.margins[0]
             .iter_mut()
             .zip(data.trend.iter().flatten())
             .for_each(|(margin, trend)| *margin += trend);
+        problem.text.add_to(data, &mut tracker.margins);
         problem.warm_start.iter().for_each(|model| tracker.add_trees(&model.trees, parallelism));
         tracker
     }

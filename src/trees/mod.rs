@@ -1,6 +1,6 @@
 //! The tree learners. Imports point one way: `train` → `forecast`, `known_entities` → `boost`, `forest`,
-//! `gam` → `calibrate`, `margins`, `validate`, `unseen` → `grow` → `problem` → `trend` → `lookup`, `held_out`,
-//! `evaluation`, `precision`, `options` → `loss` → `metrics` → `task`.
+//! `gam` → `linear`, `calibrate` → `margins`, `validate`, `unseen` → `grow` → `problem` → `trend` → `lookup`, `held_out`,
+//! `text_start`, `evaluation`, `precision`, `options` → `loss` → `metrics` → `task`.
 
 mod boost;
 mod calibrate;
@@ -11,6 +11,7 @@ mod gam;
 mod grow;
 mod held_out;
 mod known_entities;
+mod linear;
 mod lookup;
 mod loss;
 mod margins;
@@ -21,21 +22,22 @@ mod predict_table;
 mod problem;
 mod sample;
 mod task;
+mod text_start;
 mod train;
 mod trend;
 mod unseen;
 mod validate;
 
 pub use boost::warm_start::add_cuts;
-pub use calibrate::Calibrated;
 pub use evaluation::{Evaluation, Scoring, evaluate};
 #[cfg(feature = "bench")]
 pub use grow::kernels;
 pub use metrics::Decision;
 pub use options::Options;
-pub use predict_table::{Answer, TablePredictor, TableRequest};
+pub use predict_table::{Answer, TablePredictor, TableRequest, TextMargins};
 pub use problem::{History, Holdout, Learner, Trained};
 pub use task::Task;
-pub use train::{Request, train};
+pub use text_start::{TextStart, WordCosts};
+pub use train::{Outcome, Request, train};
 pub use validate::repeats::{Repeats, find as find_repeats};
 pub use validate::splitter::{RowSplit, Splitter};

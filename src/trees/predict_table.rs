@@ -27,6 +27,13 @@ pub enum Answer {
     },
 }
 
+/// What the linear part gives a block's rows for one text column, in row-major order.
+pub struct TextMargins {
+    /// Among the user's columns.
+    pub column: usize,
+    pub margins: Vec<f64>,
+}
+
 pub struct TablePredictor {
     predictor: Predictor,
     request: TableRequest,
@@ -63,23 +70,45 @@ fn first_largest(margins: &[f64]) -> usize {
 }
 
 impl TableRequest {
-    fn answer(&self, predictor: &Predictor, explainer: &mut Option<Explainer>, block: &Block) -> Vec<f64> {
-        let absent = if self.absent_is_missing { f64::NAN } else { 0.0 };
+    /// `block` is the part of a larger one from the row `first` on, and `texts` are of all of that.
+    fn answer(
+        &self,
+        predictor: &Predictor,
+        explainer: &mut Option<Explainer>,
+        block: &Block,
+        (texts, first): (&[TextMargins], usize),
+    ) -> Vec<f64> {
+        let (absent, outputs) = (if self.absent_is_missing { f64::NAN } else { 0.0 }, predictor.outputs());
+        let margins = || {
+            let mut margins = predictor.margins(block, absent);
+            for text in texts {
+                margins.iter_mut().zip(&text.margins[first * outputs..]).for_each(|(sum, one)| *sum += one);
+            }
+            margins
+        };
         let (widths, largest) = match &self.answer {
-            Answer::Margins => return predictor.margins(block, absent),
-            Answer::Predictions => return predictor.predictions(block, absent),
+            Answer::Margins => return margins(),
+            Answer::Predictions => {
+                let mut values = margins();
+                values.chunks_mut(outputs).for_each(|row| predictor.link.apply(row));
+                return values;
+            }
             Answer::Contributions { widths, largest } => (widths, *largest),
         };
         let explainer = explainer.as_mut().expect("each thread has an explainer");
-        let margins = if largest { predictor.margins(block, absent) } else { Vec::new() };
-        let mut outputs = margins.chunks(predictor.outputs()).map(first_largest);
+        let margins = if largest { margins() } else { Vec::new() };
+        let mut explained = margins.chunks(outputs).map(first_largest);
         let (mut sums, mut effects) = (Vec::new(), vec![0.0; predictor.features]);
         predictor.for_each_row(block, absent, |row| {
-            explainer.explain(predictor, row, outputs.next().unwrap_or(0), &mut effects);
+            let (output, at) = (explained.next().unwrap_or(0), sums.len());
+            explainer.explain(predictor, row, output, &mut effects);
             let mut rest = effects.iter();
             sums.extend(
                 widths.iter().map(|&width| rest.by_ref().take(width).fold(0.0, |sum, one| sum + one)),
             );
+            for text in texts {
+                sums[at + text.column] += text.margins[(first + at / widths.len()) * outputs + output];
+            }
         });
         sums
     }
@@ -94,14 +123,15 @@ impl TablePredictor {
     }
 
     /// Returns the answers in row-major order.
-    pub async fn predict(&mut self, job: &Job, block: &Block) -> Vec<f64> {
+    pub async fn predict(&mut self, job: &Job, block: &Block, texts: &[TextMargins]) -> Vec<f64> {
         let Self { predictor, request, explainers } = self;
         let share = if explainers[0].is_some() { EXPLAINED_ROWS } else { PREDICTED_ROWS };
         let mut values = Vec::new();
         for first in (0..block.rows).step_by(share * explainers.len()) {
             let shares = (first..block.rows).step_by(share).zip(explainers.iter_mut());
             let answers = exec::map(shares, |(from, explainer)| {
-                request.answer(predictor, explainer, &copy_rows(block, from..block.rows.min(from + share)))
+                let rows = copy_rows(block, from..block.rows.min(from + share));
+                request.answer(predictor, explainer, &rows, (texts, from))
             });
             values.extend(answers.into_iter().flatten());
             job.checkpoint().await;

@@ -4,6 +4,7 @@ use super::held_out::HeldOut;
 use super::loss::Objective;
 use super::metrics::Metric;
 use super::options::Options;
+use super::text_start::TextStart;
 use super::trend::TrendPlan;
 use crate::dataset::{Dataset, Kind, Labels};
 use crate::model::trees::Ensemble;
@@ -40,6 +41,7 @@ pub struct Problem {
     pub given: Options,
     /// Empty, or 1, 0 or -1 for each feature.
     pub monotone: Vec<i8>,
+    pub text: TextStart,
     /// A model to add trees to.
     pub warm_start: Option<Ensemble>,
     /// How each fold fits the trend that the model is added to, if there is one.

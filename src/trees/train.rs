@@ -8,6 +8,7 @@ use super::metrics::{Decision, Metric};
 use super::options::Options;
 use super::problem::{History, Holdout, Learner, Problem, Trained};
 use super::task::Task;
+use super::text_start::TextStart;
 use super::validate::{folds, leakage};
 use super::{forecast, forest, gam, known_entities, precision};
 use crate::dataset::{Dataset, Kind, Labels};
@@ -30,6 +31,7 @@ pub struct Request {
     pub options: Options,
     pub monotone: Vec<i8>,
     pub holdout: Option<Holdout>,
+    pub text: TextStart,
     /// Whether each class is to weigh the same in total.
     pub balanced: bool,
     pub warm_start: Option<Ensemble>,
@@ -41,6 +43,15 @@ pub struct Request {
     pub time_feature: Option<usize>,
     /// Whether the learner holds rows out, or bags them, and so heeds the dataset's entities.
     pub splits_rows: bool,
+}
+
+pub struct Outcome {
+    pub trained: Trained,
+    /// The section of the linear part, or nothing.
+    pub linear: Vec<u8>,
+    pub calibrated: Calibrated,
+    /// The features that seem to leak the target.
+    pub leaking_features: Vec<u32>,
 }
 
 /// A saved dataset may hold anything, so what JavaScript checks with better messages is checked again.
@@ -82,13 +93,13 @@ fn balance(labels: &mut Labels, shares: &[f64]) {
     );
 }
 
-/// Returns the trained model, what was fitted on its held-out rows, and the features that seem to leak the target.
+/// Trains a model, and fits what depends on its held-out rows.
 pub async fn train(
     job: &Job,
     mut data: Dataset,
     mut validation: Option<Dataset>,
     request: Request,
-) -> Result<(Trained, Calibrated, Vec<u32>)> {
+) -> Result<Outcome> {
     job.enter("indexing");
     let Request {
         learner,
@@ -98,6 +109,7 @@ pub async fn train(
         options,
         monotone,
         holdout,
+        text,
         balanced,
         warm_start,
         reserved_bytes,
@@ -141,6 +153,7 @@ pub async fn train(
         validation: validation.map(Arc::new),
         holdout,
         metric,
+        text,
         given: options,
         monotone: if monotone.iter().any(|&direction| direction != 0) { monotone } else { Vec::new() },
         warm_start,
@@ -151,7 +164,7 @@ pub async fn train(
         Some(feature) => forecast::add_trend(job, &mut problem, feature, learner).await?,
         None => None,
     };
-    let mut trained = learn(job, &problem, learner, limit, trend).await?;
+    let mut trained = learn(job, &mut problem, learner, limit, trend).await?;
     trained.options = trained.options.with_loss(loss);
     let leaves = trained.ensemble.trees.iter().flat_map(|tree| &tree.leaves);
     if !leaves.map(|leaf| &leaf.value).chain(&trained.history.values).all(|value| value.is_finite()) {
@@ -161,18 +174,18 @@ pub async fn train(
     }
     limit.iter().try_for_each(|limit| limit.check(&problem, &trained.ensemble))?;
     trained.options.max_bytes = problem.given.max_bytes;
-    let spare_bytes = limit.map_or(f64::INFINITY, |limit| limit.spare_bytes(&trained.ensemble));
+    let spare_bytes = limit.map_or(f64::INFINITY, |limit| limit.spare_bytes(&problem, &trained.ensemble));
     let threshold_for = decision.positive.filter(|_| chooses_threshold);
     let calibrated =
         calibrate(job, &problem, &mut trained, Calibrating { threshold_for, class_shares, spare_bytes })
             .await?;
-    Ok((trained, calibrated, leaking_features))
+    Ok(Outcome { trained, linear: problem.text.section, calibrated, leaking_features })
 }
 
 /// Runs the learner, and adds the trees that it does not grow: the `trend` and the known entities.
 async fn learn(
     job: &Job,
-    problem: &Problem,
+    problem: &mut Problem,
     learner: Learner,
     limit: Option<SizeLimit>,
     trend: Option<Tree>,
@@ -181,14 +194,14 @@ async fn learn(
         Some(_) => Some(folds::as_asked(problem)?.train),
         None => None,
     };
-    let add_trees = |model: &mut Ensemble| {
+    let add_trees = |problem: &Problem, model: &mut Ensemble| {
         learned.iter().for_each(|data| known_entities::add(problem, data, model));
         model.trees.extend(trend.clone());
     };
     let limit = limit.map(|limit| {
         let mut others = problem.empty_ensemble(problem.base(&problem.data.labels));
         let empty = others.to_bytes().len();
-        add_trees(&mut others);
+        add_trees(problem, &mut others);
         SizeLimit {
             reserved: limit.reserved + ROOM_FOR_OTHERS * (others.to_bytes().len() - empty) as f64,
             ..limit
@@ -196,7 +209,7 @@ async fn learn(
     });
     let mut trained = match learner {
         _ if !problem.data.features.iter().any(|feature| feature.varies()) => without_trees(job, problem),
-        Learner::Boosted => boost::train(job, problem, limit).await?,
+        Learner::Boosted => boost::train_with_text(job, problem, limit).await?,
         Learner::Forest => forest::train(job, problem).await?,
         Learner::Gam => {
             let mut trained = gam::train(job, problem).await?;
@@ -210,7 +223,8 @@ async fn learn(
         // The folds' models may have stood in, and their bases go with their own trends.
         trained.ensemble.base = problem.base(&problem.data.labels);
     }
-    add_trees(&mut trained.ensemble);
+    trained.ensemble.base.iter_mut().zip(&problem.text.intercepts).for_each(|(base, more)| *base += more);
+    add_trees(problem, &mut trained.ensemble);
     Ok(trained)
 }
 

@@ -4,6 +4,7 @@ import { loadModel, trainBoostedTrees, trainGam } from "coppice";
 import { exportLightGbm } from "coppice/interop";
 import { assertClose } from "../support/assert-close.js";
 import { dear, ORDER_OPTIONS, orders, tiers } from "../support/orders.js";
+import { withTreesOnly } from "../support/trees-only.js";
 
 const rows = orders(800);
 const fresh = orders(200, 1);
@@ -62,7 +63,7 @@ test("cells are read in each of their spellings", () => {
     "2024-06-30 23:30:00.000Z",
     "30 June 2024 11:30 PM",
   ]);
-  same("note", ["BROKEN!", "broken", "broken xyzzy"]);
+  same("note", ["BROKEN!", "broken", "<b>broken</b>"]);
 });
 
 test("the order of a row's keys, other keys and inherited ones do not matter", () => {
@@ -173,19 +174,20 @@ function walk({ nodes }, one) {
   return node.value;
 }
 
-test("the trees, as JSON, give the model's predictions and importance", () => {
+test("the trees, as JSON, give the model's predictions and importance", async () => {
+  const alone = await withTreesOnly(regressor);
   const trees = Array.from({ length: regressor.treeCount }, (_, index) =>
     JSON.parse(JSON.stringify(regressor.tree(index))),
   );
   assert.deepEqual(regressor.tree(3), trees[3]);
-  const bases = fresh.map((one) => regressor.predict(one) - sum(trees.map((tree) => walk(tree, one))));
+  const bases = fresh.map((one) => alone.predict(one) - sum(trees.map((tree) => walk(tree, one))));
   assertClose(
     bases,
     bases.map(() => bases[0]),
     1e-12,
   );
   const importance = regressor.importance();
-  for (const { feature, gain, splits } of importance) {
+  for (const { feature, gain, splits } of alone.importance()) {
     const own = trees.flatMap(({ nodes }) => nodes).filter((node) => node.feature === feature);
     assertClose([gain, splits], [sum(own.map((node) => node.gain)), own.length], 1e-12);
   }

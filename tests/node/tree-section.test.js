@@ -15,6 +15,7 @@ import { denseOf, libraryPredictions } from "../support/foreign.js";
 import { randomStream } from "../support/random.js";
 import { lightGbmStump, xgboostStump } from "../support/stumps.js";
 import { generate, pick } from "../support/tables.js";
+import { withTreesOnly } from "../support/trees-only.js";
 
 const { Curve, TestKind, readSection, writeSection } = await importSources(
   ["layout", "read", "write"].map((name) => `src/js/model/trees/section/${name}.ts`),
@@ -113,17 +114,25 @@ const TRAININGS = {
   "a continued model that takes 0 as missing": continued(lightGbmStump({ decision: 4 })),
 };
 const trained = [];
-for (const [name, train] of Object.entries(TRAININGS)) trained.push({ name, ...(await train()) });
+for (const [name, train] of Object.entries(TRAININGS)) {
+  const { model, table } = await train();
+  trained.push({ name, model: await withTreesOnly(model), table });
+}
 
 /** A row's features, as docs/file-format.md describes them. */
 function featuresOf(row, columns) {
   if (Array.isArray(row)) return row;
   return columns.flatMap(({ name, type, categories, vocabulary }) => {
     const cell = row[name];
-    if (type === "date")
-      return [cell.getTime(), cell.getUTCMonth() + 1, cell.getUTCDay(), cell.getUTCHours()];
+    if (type === "date") {
+      const [month, day] = [cell.getUTCMonth(), cell.getUTCDate()];
+      const yearday = (Date.UTC(2000, month, day) - Date.UTC(2000, 0, 0)) / 86_400_000;
+      return [cell.getTime(), month + 1, cell.getUTCDay(), cell.getUTCHours(), day, yearday];
+    }
     if (type === "text")
-      return vocabulary.map((word) => cell.split(" ").filter((one) => one === word).length);
+      return vocabulary
+        .flatMap((word) => (typeof word === "number" ? new Array(word).fill("") : word))
+        .map((word) => cell.split(" ").filter((one) => one === word).length);
     if (type === "category") {
       const code = categories.map(String).indexOf(String(cell));
       return code < 0 ? Number.NaN : code;

@@ -9,6 +9,8 @@ export interface FrameColumn {
   readonly spelling: Spelling;
   /** The part of `spelling` that is no guess: the caller's options, and what the column's own cells prove. */
   readonly certain: Spelling;
+  /** Whether the reader was told its type. */
+  readonly isDeclared?: boolean;
   /** Whether every cell that is not empty is a plain number. */
   readonly isPlain: boolean;
   /** The frame's own reading of a cell. */

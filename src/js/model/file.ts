@@ -25,7 +25,7 @@ const BODY_TAGS = { trees: "TREE", topics: "TOPI" };
  * The tags of the sections that only some models have. One that starts with a capital is required: a release that
  * does not know it refuses the file. Any other is skipped.
  */
-const FURTHER_TAGS = ["intv"];
+const FURTHER_TAGS = ["intv", "TEXT"];
 const TAGS = ["HEAD", BODY_TAGS.trees, BODY_TAGS.topics, "meta", ...FURTHER_TAGS];
 
 const encode = (text = ""): Uint8Array => new TextEncoder().encode(text);

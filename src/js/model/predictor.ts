@@ -17,6 +17,7 @@ interface Exports {
   score_row(handle: number, linked: number): void;
   score_block(handle: number, rows: number, matrices: number, absent: number, linked: number): HeaderAddress;
   explain_row(handle: number, output: number): HeaderAddress;
+  link_margins(handle: number): HeaderAddress;
   open_topics(words: number): HeaderAddress;
   infer_document(handle: number, iterations: number): HeaderAddress;
   close_model(handle: number): void;
@@ -36,7 +37,7 @@ interface Replies {
 }
 
 /** The exports that reply with a file, or with the bytes of a `Float64Array`. */
-type RepliesInBytes = "write_file" | "score_block" | "explain_row" | "infer_document";
+type RepliesInBytes = "write_file" | "score_block" | "explain_row" | "link_margins" | "infer_document";
 
 const CACHE_BYTES = 32 << 20;
 /** Kept whatever their size, so that a few large models used in turn do not evict each other. */

@@ -28,7 +28,7 @@ export interface SchemaColumn {
    * have no levels, and then takes codes.
    */
   categories?: Label[];
-  /** For text: a feature for each word, holding its count. */
+  /** For text: a feature for each word, holding its count. A word that a boosted model's trees do not use is empty. */
   vocabulary?: string[];
   tokenizer?: TokenizerSpec;
 }

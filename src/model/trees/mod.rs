@@ -20,5 +20,7 @@ pub use ensemble::{Child, Ensemble, Leaf, OutputValue, Rule, Split, Tree, ZERO_B
 pub use explain::Explainer;
 pub use link::{Curve, Link};
 pub use packing::LARGEST_MULTIPLE;
+#[cfg(feature = "trees")]
+pub(super) use packing::{read_varint, write_varint};
 pub use predictor::Predictor;
 pub use row::RowScorer;

@@ -2,6 +2,7 @@
 //!
 //! `train` picks the `styles` to try. A `trial` runs one style on every fold, with a `booster` for each, which
 //! may start from an `additive` model. The best `blend` of the styles is then refitted on all rows.
+//! Before all that, `text` fits a linear model to the text columns, if there are any.
 
 mod additive;
 mod blend;
@@ -13,10 +14,12 @@ mod screen;
 mod size_limit;
 mod skew;
 mod styles;
+mod text;
 mod train;
 mod trial;
 pub mod warm_start;
 
 pub use refit::MORE_ROUNDS;
 pub use size_limit::SizeLimit;
-pub use train::{probe, train};
+pub use train::probe;
+pub use text::train_with_text;

@@ -12,35 +12,43 @@ use crate::trees::validate::stopping::Schedule;
 
 /// No leaf takes fewer bytes than this, with its split.
 const LEAST_LEAF_BYTES: f64 = 4.0;
+/// A tag and a length.
+const SECTION_HEADER_BYTES: f64 = 8.0;
 
 #[derive(Clone, Copy)]
 pub struct SizeLimit {
     /// For the whole file.
     pub most: f64,
-    /// What the file takes besides its trees.
+    /// What the file takes besides its trees, their words and its linear part.
     pub reserved: f64,
 }
 
 impl SizeLimit {
-    fn size(&self, model: &Ensemble) -> f64 {
-        self.reserved + model.to_bytes().len() as f64
+    /// What the file takes besides its trees and their words.
+    fn fixed(&self, problem: &Problem) -> f64 {
+        let linear = problem.text.section.len();
+        self.reserved + if linear > 0 { SECTION_HEADER_BYTES + linear as f64 } else { 0.0 }
     }
 
-    pub fn spare_bytes(&self, model: &Ensemble) -> f64 {
-        self.most - self.size(model)
+    pub fn spare_bytes(&self, problem: &Problem, model: &Ensemble) -> f64 {
+        self.most - self.size(problem, model)
     }
 
     pub fn less(self, bytes: f64) -> Self {
         Self { most: self.most - bytes, ..self }
     }
 
-    pub fn admits(&self, model: &Ensemble) -> bool {
-        self.size(model) <= self.most
+    pub fn size(&self, problem: &Problem, model: &Ensemble) -> f64 {
+        self.fixed(problem) + problem.text.word_costs.of(model) + model.to_bytes().len() as f64
+    }
+
+    pub fn admits(&self, problem: &Problem, model: &Ensemble) -> bool {
+        self.size(problem, model) <= self.most
     }
 
     /// Refuses a model that is too large, though it has been made as small as the options allow.
     pub fn check(&self, problem: &Problem, model: &Ensemble) -> Result<()> {
-        let (size, reserved) = (self.size(model) as u64, self.reserved as u64);
+        let (size, reserved) = (self.size(problem, model) as u64, self.reserved as u64);
         if size as f64 <= self.most {
             return Ok(());
         }
@@ -67,7 +75,8 @@ impl SizeLimit {
         let (mut low, mut high) = (0, members.rounds(problem, settings));
         while low < high {
             let middle = (low + high).div_ceil(2);
-            (low, high) = if self.admits(&of_rounds(middle)) { (middle, high) } else { (low, middle - 1) };
+            (low, high) =
+                if self.admits(problem, &of_rounds(middle)) { (middle, high) } else { (low, middle - 1) };
         }
         (low, of_rounds(low.max(1)))
     }
@@ -83,7 +92,9 @@ impl SizeLimit {
         members: Members,
     ) -> Result<Ensemble> {
         let of_first = |count: usize| members.mean(problem, count, usize::MAX, Some(Precision::COARSE));
-        if let Some(model) = (1..=members.count()).rev().map(of_first).find(|model| self.admits(model)) {
+        if let Some(model) =
+            (1..=members.count()).rev().map(of_first).find(|model| self.admits(problem, model))
+        {
             return Ok(model);
         }
         if !problem.stops() {
@@ -92,7 +103,7 @@ impl SizeLimit {
         // Fewer and larger steps lose less than stopping early does.
         for settings in styles::thrifty(problem) {
             let affordable =
-                (self.most - self.reserved) / (LEAST_LEAF_BYTES * settings.tree.leaves.min(8) as f64);
+                (self.most - self.fixed(problem)) / (LEAST_LEAF_BYTES * settings.tree.leaves.min(8) as f64);
             let usual = schedule(problem, &settings, "selecting");
             let schedule = Schedule { rounds: usual.rounds.min(affordable as usize + 1), ..usual };
             trials.push(run_trial(job, problem, folds, settings, schedule).await?);
@@ -115,7 +126,9 @@ impl SizeLimit {
                 trials.swap(0, index);
                 return Ok(model);
             }
-            smallest = smallest.filter(|other| self.size(other) <= self.size(&model)).or(Some(model));
+            smallest = smallest
+                .filter(|other| self.size(problem, other) <= self.size(problem, &model))
+                .or(Some(model));
         }
         Ok(smallest.expect("there is a trial"))
     }

@@ -28,7 +28,7 @@ impl BoostSettings {
 }
 
 /// The settings for when the user gives the number of rounds, or the table is too small to choose it.
-pub fn plain(problem: &Problem) -> BoostSettings {
+fn plain(problem: &Problem) -> BoostSettings {
     BoostSettings {
         tree: plain_tree(problem).overridden(&problem.given),
         learning_rate: problem.given.learning_rate.unwrap_or(0.1),
@@ -50,6 +50,16 @@ pub enum Style {
     Shallow,
     /// For smooth effects: with few thresholds to pick from, splits cannot chase the noise.
     Random,
+}
+
+/// Whether the rounds are ours to choose, and so are the styles.
+pub fn is_default(problem: &Problem) -> bool {
+    problem.given.rounds.is_none() && problem.stops()
+}
+
+/// The settings of the first run, which may be the only one.
+pub fn first(problem: &Problem) -> BoostSettings {
+    if is_default(problem) { of_style(problem, Style::Deep) } else { plain(problem) }
 }
 
 /// The additive model takes Newton steps, and its trees would not obey the options that shape a tree.

@@ -38,7 +38,11 @@ struct Search {
 impl Search {
     fn after(problem: &Problem, deep: &Trial) -> Self {
         let (rows, length) = (problem.data.rows(), deep.run.kept_round as f64 * deep.settings.learning_rate);
-        if problem.has_many_classes() || rows * problem.objective.loss.outputs() > MOST_MARGINS {
+        let has_no_splits = problem.text.hides_words && problem.data.features_besides_words().is_empty();
+        if has_no_splits
+            || problem.has_many_classes()
+            || rows * problem.objective.loss.outputs() > MOST_MARGINS
+        {
             return Self { styles: Vec::new(), members: 1 };
         }
         let is_smooth = length >= NOISY_TABLE && styles::allows_additive(problem);
@@ -87,8 +91,7 @@ pub async fn probe(job: &Job, problem: &Problem, phase: &'static str) -> Result<
 
 pub async fn train(job: &Job, problem: &Problem, limit: Option<SizeLimit>) -> Result<Trained> {
     let given = &problem.given;
-    let is_default = given.rounds.is_none() && problem.stops();
-    let settings = if is_default { styles::of_style(problem, Style::Deep) } else { styles::plain(problem) };
+    let (is_default, settings) = (styles::is_default(problem), styles::first(problem));
     let first_schedule = schedule(
         problem,
         &settings,
@@ -113,7 +116,7 @@ pub async fn train(job: &Job, problem: &Problem, limit: Option<SizeLimit>) -> Re
     let precision = if problem.chooses_folds() { Precision::COARSE } else { Precision::FINE };
     let mut ensemble = members.mean(problem, members.count(), usize::MAX, is_default.then_some(precision));
     let [least, wanted] = interval_bytes(problem);
-    if let Some(limit) = limit.filter(|limit| !limit.less(least).admits(&ensemble)) {
+    if let Some(limit) = limit.filter(|limit| !limit.less(least).admits(problem, &ensemble)) {
         ensemble = limit.less(wanted).shrink(job, problem, &mut folds, &mut trials, members).await?;
         held_out = held_out::of_trimmed(problem, &folds, &trials[0]);
     }

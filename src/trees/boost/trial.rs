@@ -3,7 +3,7 @@
 use super::booster::{Boosted, Booster, BoosterContext, BoosterPlan};
 use super::styles::BoostSettings;
 use super::{additive, screen};
-use crate::dataset::MEMORY_ADVICE;
+use crate::dataset::{Kind, MEMORY_ADVICE};
 use crate::exec::{self, Job, Parallelism, memory};
 use crate::model::trees::Ensemble;
 use crate::support::error::Result;
@@ -68,7 +68,8 @@ pub async fn prepare(
             false => vec![true; problem.data.features.len()],
         };
         let sources = Sources::new(&fold.train, |feature| {
-            kept_features[feature] && problem.may_split(feature, settings.tree.min_leaf_rows)
+            let is_hidden = problem.text.hides_words && problem.data.cuts[feature].kind == Kind::WordCount;
+            kept_features[feature] && !is_hidden && problem.may_split(feature, settings.tree.min_leaf_rows)
         });
         prepared.push(PreparedFold { fold, kept_features, sources, additive: None });
         job.checkpoint().await;

@@ -11,6 +11,7 @@ use crate::support::sort::sorted_values;
 use crate::trees::loss::Loss;
 use crate::trees::margins::MarginTracker;
 use crate::trees::options::Options;
+use crate::trees::text_start::TextStart;
 use crate::trees::problem::{Problem, Trained};
 
 /// New trees must gain this many standard errors on the held-out rows, and more with few rows: `FEW_UNITS` of
@@ -118,6 +119,8 @@ fn held_out_gains(problem: &Problem, base: &[f64], folds: &[PreparedFold], trial
 /// The model that is being continued, as it was, unless the user gave the rounds or `trial` is clearly better.
 pub(super) fn unless_improved(problem: &Problem, folds: &[PreparedFold], trial: &Trial) -> Option<Trained> {
     let model = problem.warm_start.as_ref().filter(|_| problem.given.rounds.is_none())?;
+    let text = TextStart { margins: problem.text.inherited_margins.clone(), ..problem.text.clone() };
+    let problem = &Problem { text, ..problem.clone() };
     let gains = held_out_gains(problem, &model.base, folds, trial);
     let count = gains.len() as f64;
     let mean = gains.iter().sum::<f64>() / count;

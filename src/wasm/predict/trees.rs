@@ -101,3 +101,15 @@ extern "C" fn score_block(
         Ok(numbers(&scores))
     })
 }
+
+/// Takes rows of margins. Replies with their predictions.
+#[unsafe(no_mangle)]
+extern "C" fn link_margins(handle: usize) -> *const Header {
+    respond(|inputs| {
+        let mut values: Vec<f64> = items(&inputs[0]);
+        with_trees(handle, |TreeModel { predictor, .. }| {
+            values.chunks_mut(predictor.outputs()).for_each(|row| predictor.link.apply(row));
+        });
+        Ok(numbers(&values))
+    })
+}

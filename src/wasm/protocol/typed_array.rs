@@ -22,4 +22,4 @@ macro_rules! crosses_as {
     )*};
 }
 
-crosses_as!(i8 => Int8Array, u8 => Uint8Array, u16 => Uint16Array, u32 => Uint32Array, f64 => Float64Array);
+crosses_as!(i8 => Int8Array, u8 => Uint8Array, u16 => Uint16Array, u32 => Uint32Array, f32 => Float32Array, f64 => Float64Array);

@@ -1,7 +1,8 @@
 //! The operations that make, save and open a dataset.
 
-use super::rows::{BlockRequest, LabelsRequest, OneBlock};
+use super::rows::{BlockRequest, LabelsRequest};
 use super::session::{Session, left_earlier};
+use super::texts::CorpusRequest;
 use crate::dataset::column::Column;
 use crate::dataset::{
     Dataset, DatasetBuilder, ExactValues, Kind, MEMORY_ADVICE, Storage, Structure, TableSketch,
@@ -58,6 +59,12 @@ struct FinishDataset {
 struct Finished {
     varying_features: usize,
     repeats: Repeats,
+}
+
+#[derive(Deserialize)]
+struct BinBlock {
+    block: BlockRequest,
+    texts: Vec<CorpusRequest>,
 }
 
 #[derive(Deserialize)]
@@ -166,12 +173,13 @@ impl Session {
 
     #[wasm_bindgen(js_name = binBlock)]
     pub fn bin_block(&mut self, request: JsValue) -> Result<()> {
-        let OneBlock { block } = decode(request)?;
+        let BinBlock { block, texts } = decode(request)?;
         self.step("binning", |workspace| {
             let block = block.into();
-            left_earlier(workspace.builder.as_mut()).add(&block);
             workspace.exact_values.iter_mut().for_each(|exact| exact.add(&block));
-            Ok(())
+            let builder = left_earlier(workspace.builder.as_mut());
+            builder.add(&block);
+            builder.add_texts(texts.into_iter().map(Into::into).collect())
         })
     }
 

@@ -9,6 +9,8 @@ mod rows;
 mod session;
 #[cfg(feature = "trees")]
 mod split;
+#[cfg(feature = "trees")]
+mod texts;
 #[cfg(feature = "topics")]
 mod topics;
 #[cfg(feature = "trees")]

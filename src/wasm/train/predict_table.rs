@@ -1,7 +1,8 @@
 //! The operations that predict a table in the pool.
 
-use super::rows::OneBlock;
+use super::rows::BlockRequest;
 use super::session::{Session, left_earlier};
+use super::texts::TextMarginsRequest;
 use crate::model::trees::Predictor;
 use crate::support::error::Result;
 use crate::trees::{Answer, TablePredictor, TableRequest};
@@ -31,6 +32,12 @@ struct Contributions {
     largest: bool,
 }
 
+#[derive(Deserialize)]
+struct PredictBlock {
+    block: BlockRequest,
+    texts: Vec<TextMarginsRequest>,
+}
+
 impl From<AnswerRequest> for Answer {
     fn from(request: AnswerRequest) -> Self {
         match request {
@@ -58,9 +65,11 @@ impl Session {
 
     #[wasm_bindgen(js_name = predictBlock)]
     pub fn predict_block(&mut self, request: JsValue) -> Result<()> {
-        let OneBlock { block } = decode(request)?;
+        let PredictBlock { block, texts } = decode(request)?;
+        let texts: Vec<_> = texts.into_iter().map(Into::into).collect();
         self.start(|job, mut workspace| async move {
-            let values = left_earlier(workspace.predictor.as_mut()).predict(&job, &block.into()).await;
+            let values =
+                left_earlier(workspace.predictor.as_mut()).predict(&job, &block.into(), &texts).await;
             Ok((workspace, TypedArray(values)))
         })
     }

@@ -66,9 +66,3 @@ impl From<LabelsRequest> for Labels {
         }
     }
 }
-
-/// The request of the operations that take a block and nothing else.
-#[derive(Deserialize)]
-pub struct OneBlock {
-    pub block: BlockRequest,
-}

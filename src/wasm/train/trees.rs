@@ -3,9 +3,10 @@
 use super::dataset::read_ensemble;
 use super::rows::LabelsRequest;
 use super::session::{Session, left_earlier};
+use super::texts::TextRequest;
 use crate::support::error::Result;
 use crate::trees::{
-    self, Calibrated, Decision, History, Holdout, Learner, Options, Request, Scoring, Task, Trained,
+    self, Decision, History, Holdout, Learner, Options, Outcome, Request, Scoring, Task, Trained,
 };
 use crate::wasm::protocol::{TypedArray, decode};
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,7 @@ struct TrainTrees {
     seed: u64,
     options: Options,
     holdout: Option<Holdout>,
+    text: TextRequest,
     balanced: bool,
     monotone: Option<TypedArray<i8>>,
     warm_start: Option<TypedArray<u8>>,
@@ -39,6 +41,7 @@ impl TrainTrees {
             seed,
             options,
             holdout,
+            text,
             balanced,
             monotone,
             warm_start,
@@ -58,6 +61,7 @@ impl TrainTrees {
             seed,
             options,
             holdout,
+            text: text.into(),
             balanced,
             monotone,
             warm_start,
@@ -74,6 +78,7 @@ impl TrainTrees {
 #[serde(rename_all = "camelCase")]
 struct TrainedTrees {
     trees: TypedArray<u8>,
+    linear: TypedArray<u8>,
     options: Options,
     history: HistoryReply,
     best_iteration: Option<usize>,
@@ -91,7 +96,7 @@ struct HistoryReply {
 }
 
 impl TrainedTrees {
-    fn new(trained: Trained, calibrated: Calibrated, leaking_features: Vec<u32>) -> Self {
+    fn new(Outcome { trained, linear, calibrated, leaking_features }: Outcome) -> Self {
         let Trained { ensemble, options, history, best_iteration, finished_early, .. } = trained;
         let (threshold, intervals) = (calibrated.threshold, calibrated.intervals.map(TypedArray));
         let History { names, iterations, values } = history;
@@ -99,6 +104,7 @@ impl TrainedTrees {
         let trees = TypedArray(ensemble.to_bytes());
         Self {
             trees,
+            linear: TypedArray(linear),
             options,
             history,
             best_iteration,
@@ -125,10 +131,9 @@ impl Session {
         let request = decode::<TrainTrees>(request)?.into_request()?;
         self.start(|job, mut workspace| async move {
             let (data, validation) = (left_earlier(workspace.dataset.take()), workspace.validation.take());
-            let (trained, calibrated, leaking_features) =
-                trees::train(&job, data, validation, request).await?;
+            let outcome = trees::train(&job, data, validation, request).await?;
             job.enter("saving");
-            Ok((workspace, TrainedTrees::new(trained, calibrated, leaking_features)))
+            Ok((workspace, TrainedTrees::new(outcome)))
         })
     }
 

@@ -7,6 +7,7 @@ import { Curves, type History } from "./curves.js";
 const PHASES = new Map([
   ["reading", "Reading the data"],
   ["binning", "Sorting values into bins"],
+  ["weighing words", "Weighing the words"],
   ["selecting", "Finding how many rounds help"],
   ["trying shallow trees", "Trying shallower trees"],
   ["trying random splits", "Trying rougher splits"],

@@ -1,6 +1,7 @@
 import type { Cell } from "../../core/types.js";
 import { isMissing } from "../../schema/read/cells.js";
 import { featureCount, type SchemaColumn } from "../../schema/schema.js";
+import type { TextEffects } from "./linear/scorer.js";
 import type { Contribution } from "./types.js";
 
 /** Gives the cell in a form that `JSON.stringify` can write. */
@@ -9,23 +10,28 @@ function plainCell(cell: Cell): Cell {
   return isMissing(cell) ? null : cell;
 }
 
-/** Sums the `effects` of a row's `features` by column. */
+/** Sums the `effects` of a row's `features` by column. `linear` has the linear part's effects, by column. */
 export function contributions(
   columns: SchemaColumn[],
   cells: Cell[],
   features: Float64Array,
   effects: Float64Array,
+  linear: TextEffects[],
 ): Contribution[] {
   let at = 0;
   return columns.map((column, index) => {
     const vocabulary = column.type === "text" ? column.vocabulary : undefined;
-    const words: Contribution["words"] = [];
+    const byWord: TextEffects["words"] = linear[index]?.words ?? new Map();
     let effect = 0;
     for (let part = 0; part < featureCount(column); part++, at++) {
       effect += effects[at];
-      if (vocabulary && effects[at] !== 0)
-        words.push({ word: vocabulary[part], count: features[at], effect: effects[at] });
+      if (!vocabulary || effects[at] === 0) continue;
+      const known = byWord.get(vocabulary[part]) ?? { count: features[at], effect: 0 };
+      known.effect += effects[at];
+      byWord.set(vocabulary[part], known);
     }
+    effect += linear[index]?.total ?? 0;
+    const words = [...byWord].flatMap(([word, own]) => (own.effect === 0 ? [] : { word, ...own }));
     // The words that the text has come first, and then the strongest effects.
     words.sort((a, b) => Math.sign(b.count) - Math.sign(a.count) || Math.abs(b.effect) - Math.abs(a.effect));
     return { feature: column.name, value: plainCell(cells[index]), effect, ...(vocabulary && { words }) };

@@ -1,7 +1,7 @@
 // The JSON head of a tree model's file.
 
 import { CoppiceError } from "../../core/errors.js";
-import { MAX_MODEL_COLUMNS } from "../../core/limits.js";
+import { MAX_FEATURES, MAX_MODEL_COLUMNS } from "../../core/limits.js";
 import { isListOf, isRecord } from "../../core/options.js";
 import type { Spelling } from "../../core/spelling.js";
 import type { Label } from "../../core/types.js";
@@ -25,15 +25,43 @@ const FORMAT_1_DATE_PARTS = 4;
 const writeLevels = (levels?: Label[]) =>
   levels?.map((level) => (typeof level === "number" && !Number.isFinite(level) ? String(level) : level));
 
+/** A run of `n` empty words is written as `n`. */
+function writeWords(vocabulary?: string[]): (string | number)[] | undefined {
+  const written: (string | number)[] = [];
+  for (const word of vocabulary ?? []) {
+    const last = written.at(-1);
+    if (!word && typeof last === "number") written[written.length - 1] = last + 1;
+    else written.push(word || 1);
+  }
+  return vocabulary && written;
+}
+
+/** Undoes `writeWords`, and gives at most `most` words. */
+function readWords(written: unknown, most: number): string[] {
+  checkFile(isListOf(written, "string", "number"), "a column is malformed");
+  const words: string[] = [];
+  for (const entry of written as (string | number)[]) {
+    const isWord = typeof entry === "string";
+    const end = words.length + (isWord ? 1 : entry);
+    checkFile(end <= most, `it has more than ${MAX_FEATURES} features`);
+    while (words.length < end) words.push(isWord ? entry : "");
+  }
+  return words;
+}
+
 /** A run of `n` unnamed number columns with no record is written as `n`, or `-n` if they are optional. */
 export function writeHead({ kind, loss, schema }: TreeHead): unknown {
-  const columns: (SchemaColumn | number)[] = [];
+  const columns: (object | number)[] = [];
   schema.columns.forEach((column, index) => {
     const last = columns.at(-1);
     const sign = column.optional ? -1 : 1;
     const { name, type, spelling, range, missingShare, omitted } = column;
     if (type !== "number" || name !== `f${index}` || (spelling ?? range ?? missingShare ?? omitted)) {
-      columns.push({ ...column, categories: writeLevels(column.categories) });
+      columns.push({
+        ...column,
+        categories: writeLevels(column.categories),
+        vocabulary: writeWords(column.vocabulary),
+      });
     } else if (typeof last === "number" && last * sign > 0) columns[columns.length - 1] = last + sign;
     else columns.push(sign);
   });
@@ -59,7 +87,7 @@ function checkSpelling(spelling: unknown = {}): void {
   );
 }
 
-function checkColumn(column: unknown): SchemaColumn {
+function checkColumn(column: unknown, mostWords: number): SchemaColumn {
   const {
     name,
     type,
@@ -81,9 +109,10 @@ function checkColumn(column: unknown): SchemaColumn {
   checkSpelling(spelling);
   checkKnown(["number", "category", "date", "time", "text"].includes(type));
   if (type === "text") {
-    checkFile(isListOf(vocabulary, "string"), "a column is malformed");
     checkTokenizer(tokenizer);
-  } else checkFile(vocabulary === undefined && tokenizer === undefined, "a column is malformed");
+    return { ...(column as SchemaColumn), vocabulary: readWords(vocabulary, mostWords) };
+  }
+  checkFile(vocabulary === undefined && tokenizer === undefined, "a column is malformed");
   return column as SchemaColumn;
 }
 
@@ -119,9 +148,12 @@ export function readHead(head: unknown, version?: number): TreeHead {
   checkKnown((schema.cellRules ?? 1) === 1 && ["xgboost", "lightgbm", undefined].includes(schema.imported));
   checkSpelling(schema.targetSpelling);
   const columns: SchemaColumn[] = [];
+  let words = 0;
   for (const column of head.schema.columns) {
     if (typeof column !== "number") {
-      columns.push(checkColumn(column));
+      const checked = checkColumn(column, MAX_FEATURES - words);
+      words += checked.vocabulary?.length ?? 0;
+      columns.push(checked);
       continue;
     }
     const end = columns.length + Math.abs(column);

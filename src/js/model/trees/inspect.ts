@@ -2,14 +2,16 @@
 
 import { DATE_PARTS, type Schema } from "../../schema/schema.js";
 import { locateFeatures } from "./features.js";
+import type { TextScorer } from "./linear/scorer.js";
 import { type PlainTree, TestKind } from "./section/layout.js";
 import { readSection } from "./section/read.js";
 import { coverOf } from "./section/sums.js";
 import type { Importance, Shape, Tree, TreeSplit } from "./types.js";
 
-export function importance({ columns }: Schema, section: Uint8Array): Importance[] {
+export function importance({ columns }: Schema, section: Uint8Array, linear: TextScorer[]): Importance[] {
   const { columnOf } = locateFeatures(columns);
   const totals = columns.map(({ name }) => ({ feature: name, gain: 0, splits: 0 }));
+  for (const { index, linear: part } of linear) totals[index].gain = part.gain;
   for (const { splits } of readSection(section).trees) {
     for (const { test, gain } of splits) {
       totals[columnOf[test.feature]].gain += gain;

@@ -11,6 +11,7 @@ import { contributions } from "./contributions.js";
 import { readHead, type TreeHead, writeHead } from "./head.js";
 import { importance, intercepts, shapes, treeReader } from "./inspect.js";
 import { INTERVAL_TAG, type Intervals, readIntervals } from "./intervals.js";
+import type { TextScorer } from "./linear/scorer.js";
 import {
   BATCH_OPTIONS,
   type BatchOptions,
@@ -49,6 +50,7 @@ export interface TreeModelParts extends TreeHead {
 interface OpenedParts extends TreeModelParts {
   outputs: number;
   intervals?: Intervals;
+  texts: TextScorer[];
 }
 
 const partsOf = new WeakMap<object, OpenedParts>();
@@ -110,12 +112,12 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
   const { kind, schema, trees } = parts;
   const { columns, classes, task, target, positive, threshold } = schema;
   const features = totalFeatures(columns);
-  const scorer = createTreeScorer(trees, features);
+  const scorer = createTreeScorer(trees, columns, parts.sections?.TEXT);
   const { outputs, treeCount } = scorer;
   checkFile(!classes || classes.length === Math.max(outputs, 2), "its trees do not fit its classes");
   const intervalSection = parts.sections?.[INTERVAL_TAG];
   const intervals = intervalSection && readIntervals(intervalSection);
-  const factors = intervals ? createTreeScorer(intervals.trees, features) : scorer;
+  const factors = intervals ? createTreeScorer(intervals.trees, columns) : scorer;
   checkFile(
     !intervals || (task === "regression" && outputs * factors.outputs === 1),
     "its intervals are malformed",
@@ -132,7 +134,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
   };
   const score = (method: string, row: Row, options: RowOptions | undefined, linked: boolean) => {
     if (options !== undefined) checkOptions(method, options, ROW_OPTIONS);
-    return scorer.row(encode(row, options), linked);
+    return scorer.row(encode(row, options), reader.texts, linked);
   };
 
   const model: TreeModel = {
@@ -174,7 +176,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       const { bounds } = requireIntervals(schema, intervals);
       const values = encode(row, options);
       const level = options?.level ?? INTERVAL_OPTIONS.level.default;
-      const [low, high] = bounds(scorer.row(values, true)[0], factors.row(values, true)[0], level);
+      const [low, high] = bounds(scorer.row(values, reader.texts, true)[0], factors.row(values, reader.texts, true)[0], level);
       return { low, high };
     },
 
@@ -182,7 +184,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       checkOptions("predictBatch", options, { ...ROW_OPTIONS, ...BATCH_OPTIONS, ...INTERVAL_OPTIONS });
       const linked = needsLink(schema, options);
       const scoreTable = (by: typeof scorer): Float64Array => {
-        const { rows, blocks } = encodeTable(table, schema, options);
+        const { rows, blocks } = encodeTable(table, schema, { ...options, keepsTexts: true });
         return by.blocks(blocks, rows, absentEntry(schema), linked);
       };
       return options?.output === "interval"
@@ -201,7 +203,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       if (label !== undefined && output !== undefined)
         refuseOption("output", "explain takes a label or an output, but not both.");
       const values = encode(row, options);
-      const predicted = (): number => (classes ? predictedClass(scorer.row(values, false), 0, outputs) : 0);
+      const predicted = (): number => (classes ? predictedClass(scorer.row(values, reader.texts, false), 0, outputs) : 0);
       let index: number;
       if (label !== undefined) index = classIndex(schema, label);
       else if (outputs > 1) index = output ?? predicted();
@@ -217,7 +219,13 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       const explanation = {
         ...(classes && { label: classes[index] }),
         baseline: effects[features],
-        contributions: contributions(columns, reader.cells(row), values, effects),
+        contributions: contributions(
+          columns,
+          reader.cells(row),
+          values,
+          effects,
+          scorer.explainTexts(reader.texts, margin, sign),
+        ),
       };
       return top ? strongest(explanation, top) : explanation;
     },
@@ -230,7 +238,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
     },
 
     importance() {
-      importances ??= importance(schema, trees);
+      importances ??= importance(schema, trees, scorer.linear);
       return importances.map((one) => ({ ...one }));
     },
     tree(index) {
@@ -244,6 +252,6 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       return readTree(index);
     },
   };
-  partsOf.set(model, { ...parts, outputs, intervals });
+  partsOf.set(model, { ...parts, outputs, intervals, texts: scorer.linear });
   return Object.defineProperty(model, SCHEMA, { value: schema });
 }

@@ -1,6 +1,7 @@
 // The calls that turn a table into a dataset.
 
 import type { Block } from "../../core/block.js";
+import type { CorpusPiece } from "../../text/build/corpus.js";
 
 /** What is known of each row besides its features. */
 export interface Labels {
@@ -56,7 +57,7 @@ export interface DatasetOperations {
     reply: undefined;
   };
   /** The second reading: bins some rows of the planned dataset or validation table. */
-  binBlock: { request: { block: Block }; reply: undefined };
+  binBlock: { request: { block: Block; texts: CorpusPiece[] }; reply: undefined };
   /** Bundles and stores the binned rows. Without `conflictRate`, nothing is bundled. */
   finishDataset: {
     request: {

@@ -24,6 +24,8 @@ export interface TreeOperations {
       /** The caller's options that the engine takes as they are, by their public names. */
       options: Record<string, unknown>;
       holdout?: { fraction: number; last: boolean };
+      /** The linear part of `warmStart`, and what the words that trees split on add to the file. */
+      text: { inherited: Uint8Array; wordGroups: Uint32Array; groupBytes: Uint32Array };
       balanced: boolean;
       /** 1, 0 or -1 for each feature. */
       monotone?: Int8Array;
@@ -39,6 +41,8 @@ export interface TreeOperations {
     };
     reply: {
       trees: Uint8Array;
+      /** The section of the linear part. It is empty if there is none. */
+      linear: Uint8Array;
       /** The options that applied, with the values that the engine chose. */
       options: { loss: string; quantile?: number; tweediePower?: number };
       /** `values` has a row for each iteration and a column for each name. */
@@ -78,5 +82,9 @@ export interface TreeOperations {
     };
     reply: undefined;
   };
-  predictBlock: { request: { block: Block }; reply: Float64Array };
+  /** `texts` has the linear part's margins, for each column that it has. */
+  predictBlock: {
+    request: { block: Block; texts: { column: number; margins: Float64Array }[] };
+    reply: Float64Array;
+  };
 }

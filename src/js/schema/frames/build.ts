@@ -149,7 +149,8 @@ export async function buildFrame(file: RawFile, options: TypingOptions, pacer: P
       ? typeColumns([{ name, evidence: new Evidence(), declared: "category", given }], file)
       : [guessed];
     const levelOptions = { keepCase, known: likes.get(name)?.categories };
-    columns.push(await frameColumn(raws[index], typing, textCounts[index], levelOptions, pacer));
+    const column = await frameColumn(raws[index], typing, textCounts[index], levelOptions, pacer);
+    columns.push({ ...column, isDeclared: declaredType(name) !== undefined });
     warnings.push(...typing.findings.warnings);
   }
   return new ColumnFrame(columns, rows, warnings, lineOf);

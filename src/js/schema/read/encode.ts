@@ -18,6 +18,8 @@ export interface EncodeOptions {
   byName?: boolean;
   /** Takes a cell that cannot be read as missing, as suits other rows of the table that the schema came from. */
   lenient?: boolean;
+  /** Gives each block its `texts`, which must be taken out before it goes to the engine. */
+  keepsTexts?: boolean;
   /** Is shown every block. */
   check?: TableCheck;
   /**
@@ -27,8 +29,10 @@ export interface EncodeOptions {
   kept?: { dictionaryOf(name: string): Dictionary | undefined };
 }
 
-type BlockEncoder = (span: Span) => Block;
-type TextColumn = { first: number; wordsOf: (index: number) => number[] };
+/** `texts` has the cells of each text column, at the column's index, if they were asked for. */
+export type BlockWithTexts = Block & { texts?: string[][] };
+type BlockEncoder = (span: Span) => BlockWithTexts;
+type TextColumn = { index: number; first: number; cells: string[]; read: (text: string) => number[] };
 
 /** The cells that one block may hold: 4 MB of float64. */
 const BLOCK_CELLS = 2 ** 19;
@@ -63,8 +67,8 @@ function countWords(rows: number, texts: TextColumn[]): Block["entries"] {
   const features: number[] = [];
   const counts: number[] = [];
   for (let row = 0; row < rows; row++) {
-    for (const { first, wordsOf } of texts) {
-      const words = Uint32Array.from(wordsOf(row)).sort();
+    for (const { first, cells, read } of texts) {
+      const words = Uint32Array.from(read(cells[row])).sort();
       for (let i = 0; i < words.length; i++) {
         if (words[i] === words[i - 1]) counts[counts.length - 1]++;
         else counts[features.push(first + words[i]) - 1] = 1;
@@ -108,10 +112,14 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
           checkAbsent(records[rowAt(span, i)], column, schema, rowNumber(span, i));
       }
       if (type === "text") {
-        const read = wordReaderOf(column);
-        const textAt = (i: number) =>
+        const textAt = (_: unknown, i: number) =>
           reader.text(cells?.[i], source.originOf?.(rowAt(span, i)), rowNumber(span, i));
-        texts.push({ first, wordsOf: (i) => read(textAt(i)) });
+        texts.push({
+          index,
+          first,
+          cells: Array.from({ length: span.count }, textAt),
+          read: wordReaderOf(column),
+        });
         return;
       }
       const values =
@@ -139,7 +147,12 @@ export function createEncoder(view: TableView, schema: Schema, options: EncodeOp
         throw new CoppiceError("INVALID_DATA", "A csr table cannot hold the model's text columns.");
       block.entries = countWords(span.count, texts);
     }
-    return mergeParts(block);
+    const merged: BlockWithTexts = mergeParts(block);
+    if (options.keepsTexts) {
+      merged.texts = [];
+      for (const { index, cells } of texts) merged.texts[index] = cells;
+    }
+    return merged;
   };
 }
 
@@ -173,7 +186,7 @@ export function* inPieces<T>(
 export function encodeTable(table: Table, schema: Schema, options?: EncodeOptions) {
   const view = viewTable(table, absentEntry(schema));
   const span = { start: 0, count: view.rows };
-  const blocks: Iterable<Block> =
+  const blocks: Iterable<BlockWithTexts> =
     view.rows > 0 ? inPieces(view, span, createEncoder(view, schema, options)) : [];
   return { rows: view.rows, blocks };
 }

@@ -10,6 +10,8 @@ import { checkAbsent, importedKey, mayLack } from "./names.js";
 export interface RowReader {
   /** The row's features, in an array that the next call overwrites. */
   encode(row: Row, allowAbsent?: boolean): Float64Array;
+  /** The text of each text column, at the column's index, of the row that was encoded last. */
+  texts: string[];
   /** The row's cells, a column each. */
   cells(row: Row): Cell[];
 }
@@ -38,6 +40,7 @@ export function createRowReader(schema: Schema, features: number): RowReader {
   const missingCodes = Int32Array.from(columns, ({ categories }) =>
     categories && unseenIsMissing(schema) ? categories.length : -1,
   );
+  const texts: string[] = [];
   let rowsUntilRetry = 0;
 
   function isPositional(row: Row): boolean {
@@ -73,7 +76,8 @@ export function createRowReader(schema: Schema, features: number): RowReader {
     const reader = readerOf(column, schema);
     if (column.type === "text") {
       out.fill(0, at, firsts[index + 1]);
-      for (const word of wordReaderOf(column)(reader.text(cell, origin))) out[at + word]++;
+      texts[index] = reader.text(cell, origin);
+      for (const word of wordReaderOf(column)(texts[index])) out[at + word]++;
       return;
     }
     reader.write(cell, origin, out, at);
@@ -109,6 +113,7 @@ export function createRowReader(schema: Schema, features: number): RowReader {
   }
 
   return {
+    texts,
     encode(row, allowAbsent) {
       const keyed = row as Keyed;
       if (isPositional(row)) {

@@ -125,6 +125,7 @@ export class VocabularyBuilder {
       stopWords: [...stops.words],
       phrases: options.phrases === true,
       ...(stops.phrases.length > 0 && { stopPhrases: stops.phrases }),
+      ...(!forTopics && (options.maxWords ?? options.minDocuments) && { closed: true }),
     };
     if (stemmers.size > 0) {
       const inStopPhrases = stops.phrases

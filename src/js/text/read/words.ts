@@ -11,6 +11,8 @@ export interface TokenizerSpec {
   phrases: boolean;
   /** Runs of words that are dropped, longest first. An empty string stands for punctuation. */
   stopPhrases?: string[][];
+  /** Set if the caller limited the vocabulary. The linear part of a boosted model then reads no other word. */
+  closed?: true;
   /** The languages whose stemmers made `forms`. Only training reads this. */
   stem?: string[];
   /**
@@ -173,10 +175,15 @@ export function createPhraseEraser(phrases: readonly string[][] = []): (words: s
 }
 
 /**
- * Gives the ids of a text's known words, in order. Runs without spaces are split by longest match, and
- * not by `Intl.Segmenter`, so that a model reads the same in every runtime.
+ * Gives what `take` makes of each of a text's words, in order. If it `splitsRuns`, runs without spaces are split by
+ * longest match, and not by `Intl.Segmenter`, so that a model reads the same in every runtime.
  */
-export function createReader(spec: TokenizerSpec, vocabulary: readonly string[]): (text: string) => number[] {
+export function createWordReader<T>(
+  spec: TokenizerSpec,
+  vocabulary: readonly string[],
+  splitsRuns: boolean,
+  take: (word: string, id?: number) => T | undefined,
+): (text: string) => T[] {
   const ids = foldedIds(vocabulary, spec.version);
   const wordOf = createFormReader(spec);
   const eraseStopPhrases = createPhraseEraser(spec.stopPhrases);
@@ -206,17 +213,24 @@ export function createReader(spec: TokenizerSpec, vocabulary: readonly string[])
 
   return (text) => {
     words = [];
-    scanWords(text, emit, emitRun, spec.version);
+    scanWords(text, emit, splitsRuns ? emitRun : emit, spec.version);
     eraseStopPhrases(words);
-    const found: number[] = [];
+    const found: T[] = [];
     for (let at = 0; at < words.length; at++) {
       if (!words[at]) continue;
       const phrase =
         spec.phrases && words[at + 1] ? ids.get(wordOf(`${words[at]} ${words[at + 1]}`)) : undefined;
-      const id = phrase ?? ids.get(words[at]);
-      if (id !== undefined) found.push(id);
+      const taken =
+        phrase === undefined ? take(words[at], ids.get(words[at])) : take(vocabulary[phrase], phrase);
+      if (taken !== undefined) found.push(taken);
       if (phrase !== undefined) at++;
     }
     return found;
   };
 }
+
+/** Gives the ids of a text's known words, in order. */
+export const createReader = (
+  spec: TokenizerSpec,
+  vocabulary: readonly string[],
+): ((text: string) => number[]) => createWordReader(spec, vocabulary, true, (_, id) => id);

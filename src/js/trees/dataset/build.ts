@@ -5,6 +5,7 @@ import { CoppiceError, show } from "../../core/errors.js";
 import type { Warning } from "../../core/types.js";
 import type { Span } from "../../frame/span.js";
 import type { Job } from "../../runtime/job.js";
+import { trimLevels } from "../../schema/infer/levels.js";
 import { columnNames, selectColumns } from "../../schema/infer/selection.js";
 import { TableSurvey } from "../../schema/infer/table-survey.js";
 import { createEncoder } from "../../schema/read/encode.js";
@@ -18,6 +19,7 @@ import type { Expected } from "../../schema/target/target.js";
 import type { Typing } from "../../schema/typing/typing.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { type BatchLayout, type BatchSource, checkLayout, readBatches, refuseChange } from "./batches.js";
+import { createBinRequests } from "./bin-requests.js";
 import { Fingerprint } from "./fingerprint.js";
 import { planFeatures } from "./plan.js";
 import { idFeatures, repeatWarnings } from "./repeats.js";
@@ -37,6 +39,11 @@ export interface BuildPlan {
   splitsOnly?: boolean;
   /** The rows are a fold of a table that was checked, so one group or one time is no fault. */
   isFold?: boolean;
+  /** Set for a learner that has no linear part, and so needs only the counts of words. */
+  countsWordsOnly?: boolean;
+  /** The columns that must stay numbers. */
+  quantities?: readonly string[];
+  maxBytes?: number;
   /** Sees the schema and the target before the second reading, and may refuse them. */
   check?(schema: Schema, target: Float64Array): void;
 }
@@ -54,6 +61,9 @@ export interface DatasetHead {
   /** The data options, with their defaults filled in. */
   options: Record<string, unknown>;
 }
+
+/** The share of `maxBytes` that columns of many levels may spend on their names. */
+const LEVELS_SHARE_OF_BYTES = 0.35;
 
 const nameOf = (role: unknown): string | undefined => (typeof role === "string" ? role : undefined);
 
@@ -161,7 +171,7 @@ async function readFirst(
       const survey = new TableSurvey(
         batch,
         selection,
-        { maxCategories, text, remember: !batched && !matrix, rules },
+        { maxCategories, text, remember: !batched && !matrix, rules, quantities: [...(plan.quantities ?? []), ...(options.time ? [options.time] : [])] },
         typings,
       );
       reading.target = warmStart
@@ -210,21 +220,27 @@ async function readSecond(
   const reading = new TableReading(job, plan);
   reading.target = first.reading.target;
   const sender = new Sender(job, "binBlock");
+  const requestOf = createBinRequests(schema);
   let counted = 0;
   for await (const batch of reading.batches()) {
     const { view, span } = batch;
     if (reading.rows + span.count > total) refuseChange(`there were ${total} rows, and now there are more`);
     if (reading.fingerprint) checkLayout(batch, await columnNames(view, job), layout);
-    const encode = createEncoder(view, schema, { allowAbsent: true, byName: true, kept: first.survey });
+    const encode = createEncoder(view, schema, {
+      allowAbsent: true,
+      byName: true,
+      kept: first.survey,
+      keepsTexts: !plan.countsWordsOnly && !plan.splitsOnly,
+    });
     const step = { phase: "binning", total, features: layout.features };
     const read = (rows: Labelled) => {
       times?.add(view, rows.span);
-      return encode(rows.span);
+      return requestOf(encode(rows.span));
     };
-    for await (const block of reading.pieces(batch, step, read)) {
+    for await (const { block, texts } of reading.pieces(batch, step, read)) {
       counted += block.rows;
       if (counted > outcomes.values.length) refuseChange("more rows have a target and a weight");
-      if (block.rows > 0) await sender.send({ block });
+      if (block.rows > 0) await sender.send({ block, texts });
     }
   }
   if (reading.rows < total) refuseChange(`there were ${total} rows, and now there are ${reading.rows}`);
@@ -250,10 +266,11 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
   const first = await readFirst(job, plan);
   const { task, classes, values: target, weights, groups } = first.outcomes;
   const { kept: read, warnings } = await job.timed("convert", () =>
-    first.survey.finish(job, plan.splitsOnly),
+    first.survey.finish(job, first.outcomes, plan.splitsOnly),
   );
   const timeColumn = read.find(({ column }) => column.name === options.time)?.column;
   const kept = read.filter(({ column }) => column.name !== first.passing);
+  if (plan.maxBytes && !warmStart) trimLevels(kept, LEVELS_SHARE_OF_BYTES * plan.maxBytes);
   const columns = kept.map(({ column }) => column);
   const { spelling, warnings: targetWarnings = [] } = first.reading.target;
   const isWhole = columns.length === first.width && columns.every(({ name }, index) => name === `f${index}`);

@@ -4,6 +4,7 @@ import type { Job } from "../../runtime/job.js";
 import { createEncoder } from "../../schema/read/encode.js";
 import { recordedTarget } from "../../schema/target/reading.js";
 import type { HeldOutTable } from "../options/validation.js";
+import { createBinRequests } from "./bin-requests.js";
 import type { DatasetHead } from "./build.js";
 import { inheritRoles, readOutcomes } from "./held-out.js";
 import { filledBatchOf, readPieces, Sender } from "./stream.js";
@@ -19,7 +20,8 @@ async function send(
   const { view } = batch;
   const inherited = weight !== undefined && view.has(weight) ? weight : undefined;
   const roles = inheritRoles("It", { ...held, weight: held.weight ?? inherited }, schema);
-  const encode = createEncoder(view, schema);
+  const encode = createEncoder(view, schema, { keepsTexts: true });
+  const requestOf = createBinRequests(schema);
   const { span, values, weights, groups, warnings } = await readOutcomes(
     job,
     batch,
@@ -39,9 +41,9 @@ async function send(
   const times = timeColumn && new TimeReader(timeColumn.name, timeColumn, schema);
   const read = (rows: Span) => {
     times?.add(view, rows);
-    return encode(rows);
+    return requestOf(encode(rows));
   };
-  for await (const block of readPieces(job, { view, span }, read)) await sender.send({ block });
+  for await (const request of readPieces(job, { view, span }, read)) await sender.send(request);
   await sender.drain();
   await job.call("finishValidation", { labels: { target: values, weights, groups }, times: times?.take() });
 }

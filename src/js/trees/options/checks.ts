@@ -170,7 +170,9 @@ export function checkContinuation(warmStart: Schema, next: Schema): void {
       refuseMisfit(`the data has no ${type} ${show(name)} as feature ${index}`, name);
     }
     const sameWords =
-      featureCount(column) === featureCount(other) && startsWith(other.vocabulary, column.vocabulary);
+      featureCount(column) === featureCount(other) &&
+      JSON.stringify(column.tokenizer) === JSON.stringify(other.tokenizer) &&
+      (column.vocabulary ?? []).every((word, at) => !word || word === other.vocabulary?.[at]);
     if (!sameWords || !startsWith(other.categories, categories)) {
       refuseMisfit(`the dataset codes ${show(name)} differently; pass the table itself`, name);
     }

@@ -85,8 +85,8 @@ export const DATA_OPTIONS = {
   text: option(anObject<TextOptions>()),
   /** The most bins for a number. */
   bins: option(integer(2, MAX_BINS), { default: 255, aliases: ["max_bin", "max_bins", "border_count"] }),
-  /** How many of a column's commonest levels are kept. The rest count as unseen. */
-  maxCategories: option(integer(1, MAX_CATEGORIES), { default: 255 }),
+  /** How many of a column's commonest levels are kept. The rest count as unseen, as do those of one row among more than 255. */
+  maxCategories: option(integer(1, MAX_CATEGORIES), { default: MAX_CATEGORIES - 1 }),
   /** `"compact"` stores the binned table in the least memory. The model is the same. */
   storage: option(oneOf("auto", "compact"), { default: "auto" }),
   /**

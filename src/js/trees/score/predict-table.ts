@@ -1,5 +1,6 @@
 import { checkOptions, type OptionsOf, oneOf, option } from "../../core/options.js";
 import type { Label, Table } from "../../core/types.js";
+import type { Span } from "../../frame/span.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { INTERVAL_OPTIONS, type IntervalOptions, ROW_OPTIONS } from "../../model/trees/options.js";
 import { allocateBatch } from "../../model/trees/outputs.js";
@@ -38,13 +39,21 @@ export async function predictRows(
   options?: EncodeOptions,
   phase = "predicting",
 ): Promise<Float64Array> {
-  const { schema, trees, outputs } = treeModelParts(model);
+  const { schema, trees, outputs, texts: linear } = treeModelParts(model);
   const total = batch.span.count;
   const explains = answer === "contributions";
   const width = explains ? schema.columns.length : outputs;
   const values = allocateBatch(total, width);
   if (total === 0) return values;
-  const encode = createEncoder(batch.view, schema, options);
+  const encode = createEncoder(batch.view, schema, { ...options, keepsTexts: true });
+  const read = (span: Span) => {
+    const { texts: cells = [], ...block } = encode(span);
+    const texts = linear.map((scorer) => ({
+      column: scorer.index,
+      margins: scorer.margins(cells[scorer.index], outputs),
+    }));
+    return { block, texts };
+  };
   const contributions = () => ({
     widths: Uint32Array.from(schema.columns, featureCount),
     largest: !!schema.classes && outputs > 1,
@@ -60,8 +69,8 @@ export async function predictRows(
     filled += reply.length;
     job.progress({ phase, done: filled / width, total });
   });
-  for await (const block of readPieces(job, batch, encode, explains ? EXPLAINED_ROWS : undefined)) {
-    await sender.send({ block });
+  for await (const request of readPieces(job, batch, read, explains ? EXPLAINED_ROWS : undefined)) {
+    await sender.send(request);
   }
   await sender.drain();
   return values;

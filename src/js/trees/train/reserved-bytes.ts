@@ -4,6 +4,7 @@ import { writeHead } from "../../model/trees/head.js";
 import type { Schema } from "../../schema/schema.js";
 import { BOOST_OPTIONS, type BoostOptions } from "../options/learners.js";
 import { earlierIntervals, withThreshold } from "./deciding.js";
+import { withUsedWords } from "./used-words.js";
 
 /** The file's header, and the tag and length of each of its two sections. */
 const CONTAINER_BYTES = 16 + 2 * 8;
@@ -17,7 +18,7 @@ export function reservedBytes(schema: Schema, options: BoostOptions): number | u
     quantile = BOOST_OPTIONS.quantile.default,
     tweediePower = BOOST_OPTIONS.tweediePower.default,
   } = options;
-  const saved = withLossParameter(withThreshold(schema, options), { loss, quantile, tweediePower });
+  const saved = withLossParameter(withThreshold(withUsedWords(schema), options), { loss, quantile, tweediePower });
   const head = JSON.stringify(writeHead({ kind: "boosted", loss, schema: saved }));
   const intervals = earlierIntervals(options);
   return CONTAINER_BYTES + new TextEncoder().encode(head).length + (intervals ? 8 + intervals.length : 0);

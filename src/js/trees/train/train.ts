@@ -28,6 +28,7 @@ import { LEARNERS, type Learner, type TrainOptions } from "../options/learners.j
 import { HELD_OUT_FRACTION_OPTIONS } from "../options/validation.js";
 import { checkThreshold, decisionRequest, intervalSections, withThreshold } from "./deciding.js";
 import { reservedBytes, withLossParameter } from "./reserved-bytes.js";
+import { withUsedWords, wordGroups } from "./used-words.js";
 import { checkCodes, checkMonotone, warmStartParts } from "./warm-start.js";
 import { checkCountTarget, leakageWarnings, NOT_CONTINUED, rareClassWarnings } from "./warnings.js";
 
@@ -110,6 +111,10 @@ async function learn(
     warmStart: continueFrom && treeModelParts(continueFrom).trees,
     monotone: directions(head.schema, monotone),
     holdout: fraction === undefined ? undefined : { fraction, last: take === "last" },
+    text: {
+      inherited: (continueFrom && treeModelParts(continueFrom).sections?.TEXT) ?? new Uint8Array(),
+      ...wordGroups(head.schema),
+    },
     balanced: classWeight === "balanced",
     options: engineOptions(learner, options),
     reservedBytes: reservedBytes(head.schema, options),
@@ -134,8 +139,9 @@ async function learn(
     finishedEarly: trained.finishedEarly,
     ...(trained.bestIteration !== undefined && { bestIteration: trained.bestIteration }),
   });
-  const schema = withLossParameter(withThreshold(head.schema, options, trained.threshold), trained.options);
-  const sections = intervalSections(options, trained.intervals);
+  const used = learner === "boosted" ? withUsedWords(head.schema, trained.trees) : head.schema;
+  const schema = withLossParameter(withThreshold(used, options, trained.threshold), trained.options);
+  const sections = { ...intervalSections(options, trained.intervals), ...(trained.linear.length > 0 && { TEXT: trained.linear }) };
   return createTreeModel({ kind: learner, loss, schema, trees: trained.trees, sections, report });
 }
 
@@ -178,6 +184,9 @@ export function trainOnRows(
         check,
         isFold,
         splitsRows: splitsRows(learner, options),
+        countsWordsOnly: learner !== "boosted",
+        quantities: Object.keys(options.monotone ?? {}),
+        maxBytes: options.maxBytes,
       }),
     );
   });

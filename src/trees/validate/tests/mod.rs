@@ -21,6 +21,7 @@ fn problem(loss: Loss, labels: Labels) -> Problem {
         metric: None,
         given: Options::default(),
         monotone: Vec::new(),
+        text: Default::default(),
         warm_start: None,
         trend: None,
         seed: 1,
