@@ -7,11 +7,11 @@ import { createRowReader, type RowReader } from "../../schema/read/row.js";
 import { absentEntry, SCHEMA, totalFeatures } from "../../schema/schema.js";
 import { checkFile, type ModelFile, modelMembers } from "../file.js";
 import { loadPredictor } from "../predictor.js";
-import { contributions } from "./contributions.js";
+import { contributions, withWords } from "./contributions.js";
 import { readHead, type TreeHead, writeHead } from "./head.js";
 import { importance, intercepts, shapes, treeReader } from "./inspect.js";
 import { INTERVAL_TAG, type Intervals, readIntervals } from "./intervals.js";
-import type { TextScorer } from "./linear/scorer.js";
+import type { TextEffects, TextScorer } from "./linear/scorer.js";
 import {
   BATCH_OPTIONS,
   type BatchOptions,
@@ -111,7 +111,6 @@ function strongest(explanation: Explanation, count: number): Explanation {
 function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
   const { kind, schema, trees } = parts;
   const { columns, classes, task, target, positive, threshold } = schema;
-  const features = totalFeatures(columns);
   const scorer = createTreeScorer(trees, columns, parts.sections?.TEXT);
   const { outputs, treeCount } = scorer;
   checkFile(!classes || classes.length === Math.max(outputs, 2), "its trees do not fit its classes");
@@ -209,23 +208,24 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       else if (outputs > 1) index = output ?? predicted();
       // The one margin counts as the second class's.
       else index = classes && output === undefined ? (positive ?? predicted()) : 1;
+      let words: TextEffects[] = [];
       const effectsOf = (of: number): Float64Array => {
         const [margin, sign] = marginOf(of, outputs);
+        words = scorer.explainTexts(reader.texts, margin, sign);
         // Adding 0 turns -0 into 0.
-        return scorer.explain(values, margin).map((effect) => sign * effect + 0);
+        return withWords(scorer.explain(values, margin).map((effect) => sign * effect + 0), words);
       };
       if (scale === "output") link ??= readSection(trees);
       const effects = scale === "output" ? outputEffects(link, effectsOf, index, outputs) : effectsOf(index);
       const explanation = {
         ...(classes && { label: classes[index] }),
-        baseline: effects[features],
+        baseline: effects[effects.length - 1],
         contributions: contributions(
           columns,
           reader.cells(row),
           values,
           effects,
-          scorer.explainTexts(reader.texts, margin, sign),
-        ),
+words),
       };
       return top ? strongest(explanation, top) : explanation;
     },

@@ -17,6 +17,7 @@ import { isValueType } from "../typing/column-type.js";
 import { Evidence } from "../typing/evidence.js";
 import type { ColumnToType, Typing } from "../typing/typing.js";
 import { ColumnWords } from "./column-words.js";
+import { IdLevels } from "./id-levels.js";
 import { IdNumbers, isNamedLikeId } from "./ids.js";
 import { chooseLevels, LevelTally } from "./levels.js";
 import type { Profile } from "./profile.js";
@@ -27,6 +28,8 @@ export interface SurveyOptions {
   /** Whether to keep categories for the second reading, at two bytes a cell. It suits a table in memory. */
   remember?: boolean;
   rules: Rules;
+  /** How many of its first values a column may keep, to tell whether they are labels. Without it, they are not. */
+  sampledRows?: number;
 }
 
 /** What is known of a column before it is read. */
@@ -50,6 +53,8 @@ export interface Surveyed {
   series: number;
   /** The first of the ids of a date's other parts. */
   partSeries?: number;
+  /** For a category: the rows of each level that the continued model, if any, did not have. */
+  levelCounts?: number[];
   /** Why it is best left out. */
   useless?: "empty" | "id";
   warnings?: Warning[];
@@ -83,6 +88,7 @@ export class ColumnSurvey {
   /** Set for a text column that needs a vocabulary. */
   words?: ColumnWords;
   readonly #idNumbers?: IdNumbers;
+  readonly #idLevels?: IdLevels;
 
   /** `first` is the column in the first batch, and `firstRow` a row of that. */
   constructor(
@@ -97,6 +103,7 @@ export class ColumnSurvey {
     const from = frameColumnOf(first, firstRow);
     if (options.remember && !warmStart) this.dictionary = new Dictionary();
     if (!wanted && isNamedLikeId(name)) this.#idNumbers = new IdNumbers();
+    if (options.sampledRows && !from?.isDeclared) this.#idLevels = new IdLevels(name, options.sampledRows);
     const cells = first.cells(firstRow);
     if (warmStart) this.#use({ ...warmStart });
     else if (typing) this.settle(typing);
@@ -224,6 +231,7 @@ export class ColumnSurvey {
     profile.add(series, values, 0, width);
     if (width === 1) this.#idNumbers?.add(values);
     else this.#idNumbers?.ruleOut();
+    if (width === 1 || !column) this.#idLevels?.add(values.subarray(0, span.count));
     return {
       features: new Uint32Array(width).map((_, part) => (part > 0 ? partSeries + part - 1 : series)),
       values,
@@ -234,12 +242,27 @@ export class ColumnSurvey {
     return this.ids.profile.missing[this.ids.series] + this.#tally.blanks > 0;
   }
 
-  async finish(yielder: Yielder): Promise<Surveyed> {
+  /** Makes a category of a column of numbers that are labels. */
+  #takeIdsAsLevels(targetOf: (row: number) => number): boolean {
+    const { type, spelling = {} } = this.#column as SchemaColumn;
+    const isQuantity = type !== "number" || spelling.unit || spelling.bounds;
+    const counts = isQuantity ? undefined : this.#idLevels?.levels(targetOf);
+    if (!counts) return false;
+    this.#readAs("category", spelling);
+    this.#tally = new LevelTally();
+    this.#levelsAreRead = true;
+    for (const [value, count] of counts) this.#tally.add(String(value), value, count);
+    return true;
+  }
+
+  async finish(yielder: Yielder, targetOf: (row: number) => number): Promise<Surveyed> {
     const { wanted, coded } = this.hints;
+    const wereNumbers = this.#takeIdsAsLevels(targetOf);
     const { series, partSeries, profile } = this.ids;
     const column = this.#column as SchemaColumn;
     const { name, type } = column;
     const warnings = [...this.#warnings];
+    let levelCounts: number[] | undefined;
     if (type === "category") {
       const { maxCategories, rules } = this.options;
       const levels = chooseLevels(column, this.#tally, {
@@ -249,9 +272,11 @@ export class ColumnSurvey {
       });
       profile.missing[series] += levels.missing;
       column.categories = levels.categories;
+      levelCounts = levels.counts;
       if (!coded) warnings.push(...levels.warnings);
     }
     profile.describe(series, this.#rows, column);
+    if (wereNumbers) column.range = undefined;
     if (this.omitted) column.omitted = true;
     const present = this.#rows - profile.missing[series];
     const isId =
@@ -268,6 +293,13 @@ export class ColumnSurvey {
         warnings.push({ code: "NO_WORDS", message, column: name });
       }
     }
-    return { column, series, partSeries, warnings, useless: present === 0 ? "empty" : undefined };
+    return {
+      column,
+      series,
+      partSeries,
+      levelCounts,
+      warnings,
+      useless: present === 0 ? "empty" : undefined,
+    };
   }
 }

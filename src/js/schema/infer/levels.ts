@@ -88,12 +88,18 @@ export function missingLevelTest(
   return (text) => meansNoLevel(text, spelling) && !(keepsNa && text === "NA");
 }
 
-/** The levels that a column has already, then the commonest new ones in order; and how many cells are missing. */
+/** Among more levels than this, those of one row are not kept. They then teach the trees what an unseen level is like. */
+const FEW_LEVELS = 255;
+
+/**
+ * The levels that a column has already, then the commonest new ones in order; the rows of each new one; and how many
+ * cells are missing.
+ */
 export function chooseLevels(
   { name: column, categories: known, spelling = {} }: SchemaColumn,
   tally: LevelTally,
   { maxCategories, rules, areRead }: { maxCategories: number; rules: Rules; areRead: boolean },
-): { categories: Label[]; missing: number; warnings: Warning[] } {
+): { categories: Label[]; counts: number[]; missing: number; warnings: Warning[] } {
   const all = tally.commonestFirst();
   const texts = all.slice(0, 1000).map(({ key }) => tidy(key));
   const isMissing = areRead || rules.cellRules ? () => false : missingLevelTest(texts, spelling);
@@ -106,13 +112,38 @@ export function chooseLevels(
     return counts && place === known?.length;
   });
   const before = known?.length ?? 0;
-  const kept = sortLevels(levels.slice(0, Math.max(0, maxCategories - before)));
+  const learnable = before + levels.length > FEW_LEVELS ? levels.filter(({ count }) => count > 1) : levels;
+  const kept = sortLevels(learnable.slice(0, Math.max(0, maxCategories - before)));
   const warnings: Warning[] = [];
-  if (kept.length < levels.length) {
+  if (kept.length < learnable.length) {
     const message = `Column ${show(column)} has more than ${before + kept.length} levels. The rarest count as ${unseenIsMissing(rules) ? "missing" : "unseen"}; raise maxCategories to keep them.`;
     warnings.push({ code: "RARE_LEVELS", message, column });
   }
   const lookalike = lookalikeWarning(column, kept);
   if (lookalike) warnings.push(lookalike);
-  return { categories: (known ?? []).concat(kept.map(({ label }) => label)), missing, warnings };
+  return {
+    categories: (known ?? []).concat(kept.map(({ label }) => label)),
+    counts: kept.map(({ count }) => count),
+    missing,
+    warnings,
+  };
+}
+
+/** Leaves out the levels with the fewest rows for their bytes, until the names of the rest take at most `bytes`. */
+export function trimLevels(all: { column: SchemaColumn; levelCounts?: number[] }[], bytes: number): void {
+  const encoder = new TextEncoder();
+  const columns = all.flatMap(({ column, levelCounts = [] }) => {
+    const levels = levelCounts.map((count, at) => {
+      const size = encoder.encode(JSON.stringify(column.categories?.[at])).length + 1;
+      return { size, worth: count / size, isKept: true };
+    });
+    return levels.length > FEW_LEVELS ? { column, levels } : [];
+  });
+  let total = 0;
+  for (const level of columns.flatMap(({ levels }) => levels).sort((a, b) => b.worth - a.worth)) {
+    total += level.size;
+    level.isKept = total <= bytes;
+  }
+  for (const { column, levels } of columns)
+    column.categories = column.categories?.filter((_, at) => levels[at].isKept);
 }

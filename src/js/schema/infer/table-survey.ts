@@ -14,6 +14,8 @@ import { isNamedLikeId } from "./ids.js";
 import { Profile } from "./profile.js";
 import type { Selection } from "./selection.js";
 
+/** How many values the columns may keep in all, to compare them with the target. */
+const SAMPLED_CELLS = 2 ** 21;
 const ZERO = Float64Array.of(0);
 
 /**
@@ -33,11 +35,14 @@ export class TableSurvey {
   readonly #named: boolean;
   #rows = 0;
 
-  /** `view` and `span` are the first batch. `typings` are those that an earlier reading has settled. */
+  /**
+   * `view` and `span` are the first batch. `typings` are those that an earlier reading has settled. The numbers of
+   * `quantities` are never taken for labels.
+   */
   constructor(
     { view, span }: { view: TableView; span: Span },
     selection: Selection,
-    options: SurveyOptions,
+    options: SurveyOptions & { quantities?: readonly string[] },
     typings?: ReadonlyMap<string, Typing>,
   ) {
     const { names } = selection;
@@ -63,8 +68,12 @@ export class TableSurvey {
         profile: this.#profile,
       };
       const coded = view.matrix && hints.warmStart && takesCodes(hints.warmStart);
+      const sampledRows = hints.type || options.quantities?.includes(name) ? 0 : SAMPLED_CELLS / names.length;
       const known = { ...hints, type, coded, typing: typings?.get(name) };
-      this.#surveys.set(name, new ColumnSurvey(name, ids, known, options, source, subSpan(span, 0, 1)));
+      this.#surveys.set(
+        name,
+        new ColumnSurvey(name, ids, known, { ...options, sampledRows }, source, subSpan(span, 0, 1)),
+      );
     });
   }
 
@@ -168,13 +177,19 @@ export class TableSurvey {
   }
 
   /** The columns to train on, and what the caller should know about the rest. */
-  async finish(yielder: Yielder, mayBeEmpty?: boolean): Promise<{ kept: Surveyed[]; warnings: Warning[] }> {
+  async finish(
+    yielder: Yielder,
+    { values, classes }: { values: Float64Array; classes?: unknown[] },
+    mayBeEmpty?: boolean,
+  ): Promise<{ kept: Surveyed[]; warnings: Warning[] }> {
+    // Classes have no order, so each gets a number that is far from its neighbours'.
+    const targetOf = (row: number): number => (classes ? (values[row] * 0.618) % 1 : values[row]);
     const all: Surveyed[] = [];
     const { names } = this.#selection;
     for (let index = 0; index < names.length; index++) {
       const name = names[index];
       const survey = this.#surveys.get(name);
-      all.push(survey ? await survey.finish(yielder) : this.#plainColumn(name, index));
+      all.push(survey ? await survey.finish(yielder, targetOf) : this.#plainColumn(name, index));
       if (survey || index % 4096 === 0) await yielder.yieldIfDue();
     }
     // Unnamed columns keep their places, so that a row to predict has the same layout.

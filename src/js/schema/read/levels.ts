@@ -3,6 +3,7 @@ import type { Label } from "../../core/types.js";
 import { tidy } from "../../frame/tidy.js";
 import type { Rules } from "../schema.js";
 import { asLevel, asNumber, type CellReader, meansNoLevel } from "./cells.js";
+import { numberReader } from "./numbers.js";
 
 /** Finds the one level that has a given key. The table is made on first use. */
 function uniqueBy(
@@ -42,6 +43,8 @@ export function levelReader(
     (cellRules ? String(level).trim() : tidy(String(level))).toLowerCase();
   const byLetters = uniqueBy(levels, fold);
   const byValue = uniqueBy(levels, asNumber);
+  // Ids that were read as numbers have a decimal mark, and may be written as `1.234` or `7,0`.
+  const readNumber = spelling.decimal ? numberReader(spelling) : asNumber;
 
   function nearCode(cell: unknown, level: string): number | undefined {
     const text = tidy(level);
@@ -56,7 +59,7 @@ export function levelReader(
     const similar = !imported || /^(?:true|false)$/.test(letters) ? byLetters(letters) : undefined;
     if (similar !== undefined) return similar;
     // Text matches by value only a level that is no text, since the versions 1.1 and 1.10 differ.
-    const same = byValue(asNumber(cell));
+    const same = byValue(readNumber(cell));
     return same !== undefined && (typeof cell !== "string" || typeof levels[same] !== "string")
       ? same
       : undefined;
