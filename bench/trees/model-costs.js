@@ -9,7 +9,7 @@ const EXPLAINED_ROWS = 10;
 
 /**
  * @param {import("coppice").TreeModel} model
- * @param {import("./problem.js").Problem} problem its tables must be columns
+ * @param {Pick<import("./problem.js").Problem, "test">} problem its tables must be columns
  */
 export async function modelCosts(model, { test }) {
   const file = model.save();
