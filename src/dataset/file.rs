@@ -77,10 +77,10 @@ fn read_ids(reader: &mut Reader, rows: usize) -> Result<Option<Vec<u32>>> {
 
 /// Independent rows take no bytes.
 fn write_structure(writer: &mut Writer, structure: &Structure) {
-        write_ids(writer, structure.units.as_deref());
-        write_numbers(writer, structure.times.as_deref());
-        write_numbers(writer, structure.key.as_ref().map(|key| &key.values[..]));
-        structure.key.iter().for_each(|key| writer.size(key.feature));
+    write_ids(writer, structure.units.as_deref());
+    write_numbers(writer, structure.times.as_deref());
+    write_numbers(writer, structure.key.as_ref().map(|key| &key.values[..]));
+    structure.key.iter().for_each(|key| writer.size(key.feature));
 }
 
 fn read_structure(reader: &mut Reader, rows: usize, cuts: &[Cuts]) -> Result<Structure> {
@@ -198,7 +198,8 @@ impl Dataset {
         let structure = read_structure(reader, rows, &cuts)?;
         let texts = Texts::read(reader, rows)?;
         let labels = Labels { target, weights, groups };
-        let dataset = Self { structure, texts, ..Self::new(Arc::new(cuts), features, columns, storage, labels) };
+        let dataset =
+            Self { structure, texts, ..Self::new(Arc::new(cuts), features, columns, storage, labels) };
         check_file(
             dataset.members().iter().all(|members| dataset.share_cleanly(members)),
             "features overlap",

@@ -5,9 +5,9 @@ use super::lookup::LookupBuilder;
 use super::loss::Loss;
 use super::margins::MarginTracker;
 use super::problem::Problem;
+use super::text_start::linear_margins;
 use crate::dataset::{Dataset, Key, Kind};
 use crate::exec::Parallelism;
-use super::text_start::linear_margins;
 use crate::model::linear::LinearModel;
 use crate::model::trees::{Ensemble, Link, Rule, Tree};
 use crate::support::math::{exp, ln};
@@ -92,7 +92,10 @@ pub fn add(problem: &Problem, data: &Arc<Dataset>, model: &mut Ensemble) {
     let linear = LinearModel::from_bytes(&problem.text.section, model.base.len()).unwrap_or_default();
     if !linear.0.is_empty() {
         let margins = linear_margins(&linear, &data.texts.corpora, model.base.len());
-        tracker.margins[0].iter_mut().zip(&data.texts.rows).for_each(|(sum, &row)| *sum += margins[0][row as usize]);
+        tracker.margins[0]
+            .iter_mut()
+            .zip(&data.texts.rows)
+            .for_each(|(sum, &row)| *sum += margins[0][row as usize]);
     }
     let is_count = model.link == Link::Exp;
     let predictions: Vec<f64> =

@@ -21,5 +21,5 @@ pub mod warm_start;
 
 pub use refit::MORE_ROUNDS;
 pub use size_limit::SizeLimit;
-pub use train::probe;
 pub use text::train_with_text;
+pub use train::probe;

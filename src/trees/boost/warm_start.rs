@@ -11,8 +11,8 @@ use crate::support::sort::sorted_values;
 use crate::trees::loss::Loss;
 use crate::trees::margins::MarginTracker;
 use crate::trees::options::Options;
-use crate::trees::text_start::TextStart;
 use crate::trees::problem::{Problem, Trained};
+use crate::trees::text_start::TextStart;
 
 /// New trees must gain this many standard errors on the held-out rows, and more with few rows: `FEW_UNITS` of
 /// them add one. The bar is high because the same rows chose the style and the round.

@@ -111,6 +111,7 @@ function strongest(explanation: Explanation, count: number): Explanation {
 function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
   const { kind, schema, trees } = parts;
   const { columns, classes, task, target, positive, threshold } = schema;
+  const features = totalFeatures(columns);
   const scorer = createTreeScorer(trees, columns, parts.sections?.TEXT);
   const { outputs, treeCount } = scorer;
   checkFile(!classes || classes.length === Math.max(outputs, 2), "its trees do not fit its classes");
@@ -175,7 +176,11 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       const { bounds } = requireIntervals(schema, intervals);
       const values = encode(row, options);
       const level = options?.level ?? INTERVAL_OPTIONS.level.default;
-      const [low, high] = bounds(scorer.row(values, reader.texts, true)[0], factors.row(values, reader.texts, true)[0], level);
+      const [low, high] = bounds(
+        scorer.row(values, reader.texts, true)[0],
+        factors.row(values, reader.texts, true)[0],
+        level,
+      );
       return { low, high };
     },
 
@@ -202,7 +207,8 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       if (label !== undefined && output !== undefined)
         refuseOption("output", "explain takes a label or an output, but not both.");
       const values = encode(row, options);
-      const predicted = (): number => (classes ? predictedClass(scorer.row(values, reader.texts, false), 0, outputs) : 0);
+      const predicted = (): number =>
+        classes ? predictedClass(scorer.row(values, reader.texts, false), 0, outputs) : 0;
       let index: number;
       if (label !== undefined) index = classIndex(schema, label);
       else if (outputs > 1) index = output ?? predicted();
@@ -213,19 +219,17 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
         const [margin, sign] = marginOf(of, outputs);
         words = scorer.explainTexts(reader.texts, margin, sign);
         // Adding 0 turns -0 into 0.
-        return withWords(scorer.explain(values, margin).map((effect) => sign * effect + 0), words);
+        return withWords(
+          scorer.explain(values, margin).map((effect) => sign * effect + 0),
+          words,
+        );
       };
       if (scale === "output") link ??= readSection(trees);
       const effects = scale === "output" ? outputEffects(link, effectsOf, index, outputs) : effectsOf(index);
       const explanation = {
         ...(classes && { label: classes[index] }),
         baseline: effects[effects.length - 1],
-        contributions: contributions(
-          columns,
-          reader.cells(row),
-          values,
-          effects,
-words),
+        contributions: contributions(columns, reader.cells(row), values, effects, words),
       };
       return top ? strongest(explanation, top) : explanation;
     },

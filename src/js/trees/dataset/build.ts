@@ -171,7 +171,13 @@ async function readFirst(
       const survey = new TableSurvey(
         batch,
         selection,
-        { maxCategories, text, remember: !batched && !matrix, rules, quantities: [...(plan.quantities ?? []), ...(options.time ? [options.time] : [])] },
+        {
+          maxCategories,
+          text,
+          remember: !batched && !matrix,
+          rules,
+          quantities: [...(plan.quantities ?? []), ...(options.time ? [options.time] : [])],
+        },
         typings,
       );
       reading.target = warmStart

@@ -18,7 +18,11 @@ export function reservedBytes(schema: Schema, options: BoostOptions): number | u
     quantile = BOOST_OPTIONS.quantile.default,
     tweediePower = BOOST_OPTIONS.tweediePower.default,
   } = options;
-  const saved = withLossParameter(withThreshold(withUsedWords(schema), options), { loss, quantile, tweediePower });
+  const saved = withLossParameter(withThreshold(withUsedWords(schema), options), {
+    loss,
+    quantile,
+    tweediePower,
+  });
   const head = JSON.stringify(writeHead({ kind: "boosted", loss, schema: saved }));
   const intervals = earlierIntervals(options);
   return CONTAINER_BYTES + new TextEncoder().encode(head).length + (intervals ? 8 + intervals.length : 0);

@@ -141,7 +141,10 @@ async function learn(
   });
   const used = learner === "boosted" ? withUsedWords(head.schema, trained.trees) : head.schema;
   const schema = withLossParameter(withThreshold(used, options, trained.threshold), trained.options);
-  const sections = { ...intervalSections(options, trained.intervals), ...(trained.linear.length > 0 && { TEXT: trained.linear }) };
+  const sections = {
+    ...intervalSections(options, trained.intervals),
+    ...(trained.linear.length > 0 && { TEXT: trained.linear }),
+  };
   return createTreeModel({ kind: learner, loss, schema, trees: trained.trees, sections, report });
 }
 
