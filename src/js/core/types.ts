@@ -5,8 +5,14 @@ export type Label = number | string | boolean;
 export type ColumnType = "number" | "category" | "date" | "time" | "text";
 export type Task = "regression" | "classification" | "ranking";
 export type Column = ArrayLike<Cell>;
-/** By name, or in the order of the model's `features`. */
-export type Row = Record<string, Cell> | ArrayLike<Cell>;
+/**
+ * Any object, whose cells are read by name, or a list of cells in the order of the model's `features`. The two
+ * symbols keep out a promise, a `Map` and an array of rows.
+ */
+export type Row =
+  // biome-ignore lint/suspicious/noExplicitAny: an interface or a class fits no other index signature.
+  | { [name: string]: any; [Symbol.toStringTag]?: undefined; [Symbol.unscopables]?: undefined }
+  | ArrayLike<Cell>;
 
 /** A row-major matrix. */
 export interface Dense {
@@ -47,7 +53,20 @@ export interface ArrowTable {
   getChildAt(index: number): unknown;
 }
 
+/** A column of such a table. */
+export interface ArrowVector {
+  readonly length: number;
+  readonly data: readonly unknown[];
+  get(index: number): unknown;
+}
+
+/** A column's cells. `object` keeps out a string, which is array-like too. */
+export type ColumnValues = (Column & object) | ArrowVector;
+
 export type Table = readonly Row[] | Record<string, Column> | Frame | Dense | Csr | ArrowTable;
+
+/** As `T extends TableLike<T>`, it also admits an interface or a class of columns, which is no `Record`. */
+export type TableLike<T> = Table | (object & { readonly [Name in keyof T]: ColumnValues });
 
 /** Where the bytes of a saved file come from. */
 export type Source = Uint8Array | ArrayBuffer | Blob | Response | URL;

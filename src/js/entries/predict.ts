@@ -17,8 +17,10 @@ export type { Model } from "../model/file.js";
 export { loadModel } from "../model/load/load-model.js";
 export type { InferOptions } from "../model/topics/options.js";
 export type { Doc, TopicModel, TopicTraining, TopWord } from "../model/topics/types.js";
+export type { Trained } from "../model/trained.js";
 export type { RowOptions } from "../model/trees/options.js";
 export type {
+  BoostedOrForestModel,
   Contribution,
   Explanation,
   GamModel,

@@ -1,6 +1,6 @@
 // A column that is given as its values.
 
-import type { Cell, Column, ColumnType } from "../core/types.js";
+import type { ArrowVector, Cell, Column, ColumnType } from "../core/types.js";
 import { type ArrowColumn, viewArrowColumn } from "./arrow.js";
 import type { ColumnView } from "./column.js";
 import { isNumberArray } from "./matrix.js";
@@ -23,5 +23,5 @@ export function viewColumn(values: Column, type?: ColumnType): ColumnView {
 }
 
 /** The values of an Arrow column in an array, and anything else as it is. */
-export const indexable = <T>(values: T): T | Column =>
-  isArrowColumn(values) ? viewArrowColumn(values).cells({ start: 0, count: values.length }) : values;
+export const indexable = <T>(values: T | ArrowVector): T | Column =>
+  isArrowColumn(values) ? viewArrowColumn(values).cells({ start: 0, count: values.length }) : (values as T);

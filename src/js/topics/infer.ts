@@ -1,5 +1,5 @@
 import { checkOptions } from "../core/options.js";
-import type { Column } from "../core/types.js";
+import type { ArrowVector, Column } from "../core/types.js";
 import { indexable } from "../frame/values.js";
 import { requireTopicModel, type TopicParts } from "../model/topics/model.js";
 import { INFER_OPTIONS, type InferOptions, resolveSweeps } from "../model/topics/options.js";
@@ -51,7 +51,7 @@ function encodeDocuments(
 /** Computes in workers the mixture that `model.infer` gives for each document. */
 export async function inferTopics(
   model: TopicModel,
-  given: Corpus | Column,
+  given: Corpus | Column | ArrowVector,
   options: RunOptions & Omit<InferOptions, "seed"> = {},
 ): Promise<Inferred> {
   const parts = requireTopicModel("inferTopics", model);

@@ -1,10 +1,11 @@
 import { CoppiceError } from "../core/errors.js";
-import type { Column } from "../core/types.js";
+import type { ArrowVector, Column } from "../core/types.js";
 import { indexable } from "../frame/values.js";
 import { loadPredictor } from "../model/predictor.js";
 import { openTopicModel, type TopicParts, topicModelParts } from "../model/topics/model.js";
 import { packTopics } from "../model/topics/section.js";
 import type { TopicModel } from "../model/topics/types.js";
+import type { Trained } from "../model/trained.js";
 import { runJob } from "../runtime/client/run.js";
 import type { Job } from "../runtime/job.js";
 import type { ReplyOf } from "../runtime/operations/all.js";
@@ -59,7 +60,14 @@ function reportParts(
 }
 
 /** Fits a topic model to raw text, tokens or counts: LDA, or for short texts a mixture of unigrams. */
-export async function trainTopics(given: Corpus | Column, options: TopicOptions = {}): Promise<TopicModel> {
+export function trainTopics(
+  corpus: Corpus | Column | ArrowVector,
+  options?: TopicOptions,
+): Promise<Trained<TopicModel>>;
+export async function trainTopics(
+  given: Corpus | Column | ArrowVector,
+  options: TopicOptions = {},
+): Promise<TopicModel> {
   const { count, seeded } = checkTopicOptions(options);
   const corpus = indexable(given);
   checkCorpus(corpus);

@@ -38,7 +38,7 @@ import {
 import { createTreeScorer } from "./scorer.js";
 import type { TreeSection } from "./section/layout.js";
 import { readSection } from "./section/read.js";
-import type { Explanation, GamModel, Importance, Tree, TreeModel } from "./types.js";
+import type { Explanation, GamModel, Importance, Tree, TreeMembers, TreeModel } from "./types.js";
 
 export interface TreeModelParts extends TreeHead {
   /** The trees section of the file. */
@@ -137,7 +137,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
     return scorer.row(encode(row, options), reader.texts, linked);
   };
 
-  const model: TreeModel = {
+  const model: TreeMembers<Label | number[], Float64Array | Label[]> & Pick<TreeModel, "kind"> = {
     kind,
     task,
     ...(target !== undefined && { target }),
@@ -237,7 +237,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
     check(table, options) {
       checkOptions("check", options, ROW_OPTIONS);
       const check = new TableCheck(schema);
-      for (const _ of encodeTable(table, schema, { ...options, check }).blocks);
+      for (const _ of encodeTable(table as Table, schema, { ...options, check }).blocks);
       return check.warnings();
     },
 
@@ -257,5 +257,5 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
     },
   };
   partsOf.set(model, { ...parts, outputs, intervals, texts: scorer.linear });
-  return Object.defineProperty(model, SCHEMA, { value: schema });
+  return Object.defineProperty(model, SCHEMA, { value: schema }) as TreeModel;
 }

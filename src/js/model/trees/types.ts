@@ -1,4 +1,4 @@
-import type { Cell, ColumnType, Label, Row, Table, Warning } from "../../core/types.js";
+import type { Cell, ColumnType, Label, Row, TableLike, Warning } from "../../core/types.js";
 import type { DatePart, Schema } from "../../schema/schema.js";
 import type { Model } from "../file.js";
 import type { BatchOptions, ExplainOptions, IntervalOptions, RowOptions, ShapesOptions } from "./options.js";
@@ -70,11 +70,8 @@ export interface Shape {
   missing: number;
 }
 
-/** `Prediction` and `Predictions` are what `predict` and `predictBatch` give. */
-export interface TreeModel<Prediction = Label | number[], Predictions = Float64Array | Label[]>
-  extends Model {
-  /** Later releases may add kinds. */
-  readonly kind: "boosted" | "forest" | "gam";
+/** What every kind of tree model has. */
+export interface TreeMembers<Prediction, Predictions> extends Model {
   readonly task: Schema["task"];
   readonly target?: string;
   readonly features: { name: string; type: ColumnType; categories?: Label[] }[];
@@ -96,21 +93,32 @@ export interface TreeModel<Prediction = Label | number[], Predictions = Float64A
   /** For regression: bounds that hold the target for about `level` of new rows. */
   interval(row: Row, options?: IntervalOptions): { low: number; high: number };
   /** The result is row-major, with a probability for each class, a margin for each output, or two bounds. */
-  predictBatch(table: Table, options: RowOptions & { output: "probability" | "margin" }): Float64Array;
-  predictBatch(table: Table, options: IntervalOptions & { output: "interval" }): Float64Array;
-  predictBatch(table: Table, options?: RowOptions & { output?: "value" }): Predictions;
-  predictBatch(table: Table, options?: BatchOptions): Float64Array | Label[];
+  predictBatch<T extends TableLike<T>>(
+    table: T,
+    options: RowOptions & { output: "probability" | "margin" },
+  ): Float64Array;
+  predictBatch<T extends TableLike<T>>(
+    table: T,
+    options: IntervalOptions & { output: "interval" },
+  ): Float64Array;
+  predictBatch<T extends TableLike<T>>(table: T, options?: RowOptions & { output?: "value" }): Predictions;
+  predictBatch<T extends TableLike<T>>(table: T, options?: BatchOptions): Float64Array | Label[];
   /** Exact SHAP values of one margin, in the order of `features`. */
   explain(row: Row, options?: ExplainOptions): Explanation;
   /** How the table differs from training, by column: unseen levels, far more missing, values out of range. */
-  check(table: Table, options?: RowOptions): Warning[];
+  check<T extends TableLike<T>>(table: T, options?: RowOptions): Warning[];
   /** Each column's total gain and number of splits, largest gain first. */
   importance(): Importance[];
   tree(index: number): Tree;
 }
 
+export interface BoostedOrForestModel<Prediction = Label | number[], Predictions = Float64Array | Label[]>
+  extends TreeMembers<Prediction, Predictions> {
+  readonly kind: "boosted" | "forest";
+}
+
 export interface GamModel<Prediction = Label | number[], Predictions = Float64Array | Label[]>
-  extends TreeModel<Prediction, Predictions> {
+  extends TreeMembers<Prediction, Predictions> {
   readonly kind: "gam";
   /** Of a classifier, this is the positive class's, or else the last class's. */
   readonly intercept: number;
@@ -119,3 +127,10 @@ export interface GamModel<Prediction = Label | number[], Predictions = Float64Ar
   /** The shapes and the intercept sum to the margin of `label`, or by default of the class of `intercept`. */
   shapes(options?: ShapesOptions): Shape[];
 }
+
+/**
+ * `kind` tells which it is, and later releases may add kinds. `Prediction` and `Predictions` are what `predict`
+ * and `predictBatch` give.
+ */
+export type TreeModel<Prediction = Label | number[], Predictions = Float64Array | Label[]> =
+  BoostedOrForestModel<Prediction, Predictions> | GamModel<Prediction, Predictions>;

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../../core/errors.js";
 import { isRecord } from "../../core/options.js";
 import { bytesInMemory, readSource } from "../../core/source.js";
-import type { Source, Table } from "../../core/types.js";
+import type { Source, Table, TableLike } from "../../core/types.js";
 import { parseJson, versionOf } from "../../model/file.js";
 import { readHead, writeHead } from "../../model/trees/head.js";
 import { runJob } from "../../runtime/client/run.js";
@@ -12,6 +12,7 @@ import type { RunOptions } from "../../runtime/options.js";
 import { DATE_PARTS, type Schema, totalFeatures } from "../../schema/schema.js";
 import { checkJobOptions } from "../options/check-values.js";
 import { impliedTask } from "../options/checks.js";
+import type { OptionsFor } from "../options/column-names.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { buildDataset, type DatasetHead } from "./build.js";
 import { cellCount, filledBatchOf } from "./stream.js";
@@ -104,6 +105,10 @@ async function open(job: Job, file: Uint8Array, listColumns: boolean) {
 export const sendDataset = (job: Job, dataset: Dataset) => open(job, files.get(dataset) as Uint8Array, false);
 
 /** Bins a table once, for many trainings. Batches are read twice, and are never all held at once. */
+export function prepareDataset<T extends TableLike<T>, const Given = unknown>(
+  data: T | (() => AsyncIterable<T> | Iterable<T>),
+  options: OptionsFor<T, Given, DataOptions & RunOptions>,
+): Promise<Dataset>;
 export async function prepareDataset(
   data: Table | (() => AsyncIterable<Table> | Iterable<Table>),
   options: DataOptions & RunOptions,

@@ -1,5 +1,5 @@
 import type { OptionsOf } from "../../core/options.js";
-import type { Progress, Table, Warning } from "../../core/types.js";
+import type { Progress, Table, TableLike, Warning } from "../../core/types.js";
 import { pickRows, rowAt } from "../../frame/span.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { allocateBatch } from "../../model/trees/outputs.js";
@@ -10,6 +10,7 @@ import type { Outcomes } from "../../schema/target/outcomes.js";
 import { isDataset } from "../dataset/dataset.js";
 import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { checkJobOptions, refuseOption } from "../options/check-values.js";
+import type { OptionsFor } from "../options/column-names.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import {
   type BoostOptions,
@@ -91,10 +92,10 @@ function progressOver(total: number, onProgress?: (progress: Progress) => void) 
 }
 
 /** Predicts each fold from the other rows, or with `time` from the earlier ones, and scores all those predictions. */
-export function crossValidate(
+export function crossValidate<T extends TableLike<T>, const Given = unknown>(
   train: Trainer,
-  table: Table,
-  options: FoldOptions & (BoostOptions | ForestOptions | GamOptions),
+  table: T,
+  options: OptionsFor<T, Given, FoldOptions & (BoostOptions | ForestOptions | GamOptions)>,
 ): Promise<CrossValidation>;
 export async function crossValidate(train: Trainer, table: Table, given: FoldOptions & TrainOptions) {
   const learner = learnerOf(train);

@@ -1,5 +1,5 @@
 import { CoppiceError } from "../../core/errors.js";
-import type { Table } from "../../core/types.js";
+import type { Table, TableLike } from "../../core/types.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { ROW_OPTIONS, type RowOptions } from "../../model/trees/options.js";
 import { batchBounds, shapeBatch, thresholdOf } from "../../model/trees/outputs.js";
@@ -16,6 +16,7 @@ import { recordedTarget } from "../../schema/target/reading.js";
 import { inheritRoles, readOutcomes } from "../dataset/held-out.js";
 import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { checkJobOptions } from "../options/check-values.js";
+import type { OptionsFor } from "../options/column-names.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { predictRows } from "./predict-table.js";
 import { type Scored, type Scores, scorePredictions } from "./scores.js";
@@ -60,6 +61,11 @@ export async function scoreRows(
 }
 
 /** Scores a model on the rows that have a target. The target and group default to the columns of training. */
+export function evaluate<T extends TableLike<T>, const Given = unknown>(
+  model: TreeModel,
+  table: T,
+  options?: OptionsFor<T, Given, EvaluateOptions>,
+): Promise<Scores>;
 export async function evaluate(
   model: TreeModel,
   table: Table,

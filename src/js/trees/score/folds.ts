@@ -2,7 +2,7 @@
 
 import { CoppiceError } from "../../core/errors.js";
 import type { OptionsOf } from "../../core/options.js";
-import type { Table } from "../../core/types.js";
+import type { Table, TableLike } from "../../core/types.js";
 import { rowAt } from "../../frame/span.js";
 import { runJob } from "../../runtime/client/run.js";
 import type { Job } from "../../runtime/job.js";
@@ -16,6 +16,7 @@ import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { inferTarget } from "../dataset/target-reading.js";
 import { checkJobOptions } from "../options/check-values.js";
 import { impliedTask } from "../options/checks.js";
+import type { OptionsFor } from "../options/column-names.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { SPLIT_OPTIONS } from "../options/validation.js";
 
@@ -42,13 +43,16 @@ export async function divideRows(
   return { outcomes, head, seed, splits };
 }
 
+type SplitOptions = Pick<DataOptions, "target" | "task" | "group" | "time"> &
+  OptionsOf<typeof SPLIT_OPTIONS> &
+  RunOptions;
+
 /** Divides a table's rows into those to train on and those to test on. Rows without a target are in neither. */
-export async function splitRows(
-  table: Table,
-  given: Pick<DataOptions, "target" | "task" | "group" | "time"> &
-    OptionsOf<typeof SPLIT_OPTIONS> &
-    RunOptions,
-): Promise<RowSplit> {
+export function splitRows<T extends TableLike<T>, const Given = unknown>(
+  table: T,
+  options: OptionsFor<T, Given, SplitOptions>,
+): Promise<RowSplit>;
+export async function splitRows(table: Table, given: SplitOptions): Promise<RowSplit> {
   const { target, task, group, time } = DATA_OPTIONS;
   checkJobOptions("splitRows", given, { target, task, group, time, ...SPLIT_OPTIONS });
   const { fraction = SPLIT_OPTIONS.fraction.default, ...options } = given;

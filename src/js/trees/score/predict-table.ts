@@ -1,5 +1,5 @@
 import { checkOptions, type OptionsOf, oneOf, option } from "../../core/options.js";
-import type { Label, Table } from "../../core/types.js";
+import type { Label, Table, TableLike } from "../../core/types.js";
 import type { Span } from "../../frame/span.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { INTERVAL_OPTIONS, type IntervalOptions, ROW_OPTIONS } from "../../model/trees/options.js";
@@ -77,19 +77,19 @@ export async function predictRows(
 }
 
 /** As `model.predictBatch`, but in workers, and with SHAP values as one more output. */
-export function predictTable(
+export function predictTable<T extends TableLike<T>>(
   model: TreeModel,
-  table: Table,
+  table: T,
   options: PredictTableOptions & { output: "probability" | "margin" | "interval" | "contributions" },
 ): Promise<Float64Array>;
-export function predictTable<Prediction, Predictions>(
+export function predictTable<Prediction, Predictions, T extends TableLike<T> = Table>(
   model: TreeModel<Prediction, Predictions>,
-  table: Table,
+  table: T,
   options?: PredictTableOptions & { output?: "value" },
 ): Promise<Predictions>;
-export function predictTable(
+export function predictTable<T extends TableLike<T>>(
   model: TreeModel,
-  table: Table,
+  table: T,
   options?: PredictTableOptions,
 ): Promise<Float64Array | Label[]>;
 export async function predictTable(model: TreeModel, table: Table, options: PredictTableOptions = {}) {
