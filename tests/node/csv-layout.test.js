@@ -167,3 +167,28 @@ test("a title whose commas give it the table's width is not the header", async (
     assert.deepEqual(await rowsOf(`${title}\n${clean}`), ROWS);
   }
 });
+
+test("a pivot from pandas is read under its labels and the names of its index", async () => {
+  const body = "N,1.5,2,3\nS,3,4,5\n";
+  const years = ["region", "sales: 2022", "sales: 2023", "sales: 2024"];
+  for (const [text, names] of [
+    [`,sales,,\nyear,2022,2023,2024\nregion,,,\n${body}`, years],
+    [`,sales,sales,sales\nyear,2022,2023,2024\nregion,,,\n${body}`, years],
+    [`,a,b,c\n,max,max,min\nregion,,,\n${body}`, ["region", "a: max", "b: max", "c: min"]],
+    [`,,fare,\n,class,1,2\nport,age,,\n${body}`, ["port", "age", "fare: 1", "fare: 2"]],
+  ]) {
+    const frame = await readCsv(text);
+    assert.deepEqual(
+      frame.types.map(({ name }) => name),
+      names,
+    );
+    assert.deepEqual(Object.values(frame.at(0)), ["N", 1.5, 2, 3]);
+  }
+});
+
+test("an early row with no numbers, or with flags in their place, is data", async () => {
+  for (const rows of ["Ash,(D),(D)\nElm,5,2.5", "Ash,[c],[x]\nElm,5,2.5", "Ash,5,5\nElm,,"]) {
+    const frame = await readCsv(`town,jobs,rate\n${rows}\nOak,7,1.5\n`);
+    assert.deepEqual(frame.column("town"), ["Ash", "Elm", "Oak"]);
+  }
+});

@@ -91,3 +91,16 @@ test("a trend of less than a year is not taken for a season", async () => {
     assert.ok(model.predict({ day: isoDay(380) }) > 8, train.name);
   }
 });
+
+test("dates are read as Intl writes them for languages that space them or start with the year", async () => {
+  const days = [Date.UTC(2024, 2, 5), Date.UTC(2023, 10, 14)].map((time) => new Date(time));
+  const read = async (cells) => (await readCsv(`day\tn\n${cells.join("\t1\n")}\t1`)).column("day");
+  for (const locale of ["hu", "cs", "hr", "sl", "bg", "ko"]) {
+    for (const dateStyle of [undefined, "long"]) {
+      const cells = days.map((day) => day.toLocaleDateString(locale, { dateStyle, timeZone: "UTC" }));
+      assert.deepEqual(await read(cells), days, cells[0]);
+    }
+  }
+  assert.deepEqual(await read(["03/2024", "11/2023"]), [new Date("2024-03-01"), new Date("2023-11-01")]);
+  assert.deepEqual(await read(["5. März 2024 um 14:05"]), [new Date("2024-03-05T14:05Z")]);
+});

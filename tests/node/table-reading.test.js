@@ -22,6 +22,7 @@ import {
   csvOf,
   generate,
   QUICK,
+  refused,
   SHARP,
   shop,
   toColumns,
@@ -299,4 +300,11 @@ test("batches that were read as files of their own are read alike", async () => 
   const frames = await Promise.all(files.map((file) => readCsv(file)));
   const model = await trainBoostedTrees(await prepareDataset(() => frames, { target: "y" }), QUICK);
   assert.deepEqual(model.features[0].categories, ["401.10", "E11.9", "V45.81"]);
+});
+
+test("an option that the engine refuses is named by the error", async () => {
+  const rows = generate(40, (_, row) => ({ x: row, y: row / 2 }));
+  await refused(trainBoostedTrees(rows, { ...SHARP, maxBytes: 20 }), "INVALID_OPTION", /too small/, {
+    option: "maxBytes",
+  });
 });

@@ -39,7 +39,9 @@ function whole(field: string, what: string, refuse: Refuse): number {
 function cleanVocabulary(vocabulary: readonly string[] | undefined): string[] | undefined {
   if (vocabulary === undefined) return undefined;
   if (!Array.isArray(vocabulary) || Array.from(vocabulary).some((word) => typeof word !== "string")) {
-    throw new CoppiceError("INVALID_OPTION", "The vocabulary must be an array of strings.");
+    throw new CoppiceError("INVALID_OPTION", "The vocabulary must be an array of strings.", {
+      option: "vocabulary",
+    });
   }
   const words = vocabulary.map((word) => word.trim());
   while (words.at(-1) === "") words.pop();

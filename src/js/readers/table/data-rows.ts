@@ -112,7 +112,7 @@ export class DataRows<Row extends WrittenRow = WrittenRow> {
     } else if (body > top + 1) {
       this.#warn(
         "HEADER_ROWS",
-        `The columns' names were joined from lines ${lines[top]} and ${lines[body - 1]}.`,
+        `The columns' names were joined from lines ${lines[top]} ${body > top + 2 ? "to" : "and"} ${lines[body - 1]}.`,
       );
     }
     const data = sample.slice(body).filter((row) => filled(row) > 0);

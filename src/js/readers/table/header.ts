@@ -12,6 +12,9 @@ const IMPORT_ID = /^\{\s*["']ImportId["']\s*:/;
 const NO_UNIT = /^(?:[([].*[)\]]|units?|einheit|unité|text|string|str|name|label|category|id|code|type)$/i;
 const COMMON_UNIT = /^(?:[([].*[)\]]|\D*[%°\p{Sc}]\D*|[kmcµ]?[gm][23²³]?|m[ls]|kWh?|k?m\/[hs]|USD|EUR|GBP)$/u;
 
+/** Such as `(D)` and `[c]`. Statistics offices write these for withheld numbers, though `(m)` may be a unit. */
+const FLAG = /^[([]\p{L}[)\]]$/u;
+
 /** Words or a unit, where a number would be. A mark such as `**` is a withheld value. */
 export const isLabel = (cell = ""): boolean =>
   /[\p{L}%°\p{Sc}]/u.test(cell) && !/\d\d|^\d/.test(cell) && !hasNoValue(cell);
@@ -36,7 +39,7 @@ export function describesColumns(
   const isNumeric = new Set(numeric);
   const isUnnamed = (cell: string, column: number): boolean =>
     isNumeric.has(column) || hasNoValue(cell) || NO_UNIT.test(cell.trim());
-  if (areUnits || row.every(isUnnamed)) return true;
+  if ((areUnits && !labels.every((label) => FLAG.test(label))) || row.every(isUnnamed)) return true;
   const areSentences = labels.filter((label) => wordCount(label) > 2).length * 2 >= labels.length;
   const repeatsName = labelled.some((column) => row[column] === header[column]);
   return new Set(labels).size === labels.length && (areSentences || repeatsName);
@@ -69,6 +72,33 @@ export function joinHeaders(upper: string[], lower: string[], below: string[][])
     group = above[c] || (part && group);
     return ONLY_ANSWER.test(part) ? group : [group, part].filter(Boolean).join(": ");
   });
+}
+
+/**
+ * The names of the columns, if `levels` are the rows of a pivot's column labels and `index` the row below them,
+ * in which pandas writes only the names of the first columns.
+ */
+export function pivotNames(levels: string[][], index: string[], below: string[][]): string[] | undefined {
+  const keys = filled(index);
+  const [upper, lower] = [levels[0], levels[levels.length - 1]].map((row) => row.slice(keys));
+  const isIndex = index.slice(0, keys).every((cell) => !hasNoValue(cell) && !isValue(cell));
+  const hasCorner = levels.every((row) => filled(row.slice(0, keys - 1)) === 0 && !isBlank(row[keys]));
+  if (!isIndex || !hasCorner || filled(lower) < lower.length) return undefined;
+  // A table's first row of data may lack its numbers, and a section may have a heading. Neither is a pivot.
+  const isGrouped = new Set(upper.filter((cell) => !isBlank(cell))).size < lower.length;
+  const [startsBlank, endsBlank] = [levels[0], levels[levels.length - 1]].map((row) =>
+    isBlank(row[keys - 1]),
+  );
+  const mayBeData = !startsBlank && upper.some((cell) => isValue(cell) && !isYear(cell));
+  if (mayBeData || !(isGrouped || endsBlank)) return undefined;
+  if (below.some((row) => filled(row.slice(keys)) === 0)) return undefined;
+  if (!valueColumns(below, keys + lower.length).includes(keys)) return undefined;
+  const labels = levels.map(() => "");
+  const names = lower.map((_, c) => {
+    for (const [level, row] of levels.entries()) labels[level] = tidy(row[keys + c] ?? "") || labels[level];
+    return labels.join(": ");
+  });
+  return [...index.slice(0, keys), ...names];
 }
 
 /** Whether each of `rows` starts with a name of its own that `header` has no cell for, as R writes them. */

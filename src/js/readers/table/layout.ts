@@ -2,7 +2,7 @@
 
 import { tidy } from "../../frame/tidy.js";
 import { isBlank, meansNoNumber } from "../../schema/read/cells.js";
-import { describesColumns, hasRowNames, isImportIds, isLabel, joinHeaders } from "./header.js";
+import { describesColumns, hasRowNames, isImportIds, isLabel, joinHeaders, pivotNames } from "./header.js";
 import { filled, isDate, isSpaced, isValue, isYear, usualWidth, valueColumns } from "./sample.js";
 
 /** Indices into the first rows of a file. */
@@ -16,6 +16,8 @@ export interface Layout {
   /** A row below the header that gives units or descriptions. */
   units?: number;
 }
+
+const MOST_PIVOT_LEVELS = 4;
 
 /** Whether a row could be a header. Besides words, it may hold years, or the 0, 1, 2 that pandas writes. */
 function looksLikeNames(row: string[]): boolean {
@@ -98,6 +100,10 @@ function isAboveHeader(rows: string[][], top: number, beforeGap: (row: string[])
 }
 
 function guessLayout(rows: string[][], beforeGap: (row: string[]) => boolean, header?: boolean): Layout {
+  for (let at = 2; header !== false && at <= MOST_PIVOT_LEVELS && at + 1 < rows.length; at++) {
+    const names = pivotNames(rows.slice(0, at), rows[at], rows.slice(at + 1));
+    if (names) return { top: 0, body: at + 1, names };
+  }
   const { top, isHeader } = findTop(rows, beforeGap);
   // The rows of a header in two parts have gaps, so both may have been taken for titles.
   for (let at = 0; header !== false && at <= top && at + 2 < rows.length; at++) {
