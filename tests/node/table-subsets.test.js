@@ -98,3 +98,48 @@ test("any rows of a table get the same predictions alone, in every form", async 
     }
   }
 });
+
+/** A column `x` that cycles through `cells`, each with a target of its own. */
+const cycling = (cells, more = () => ({})) =>
+  generate(120, (_, row) => ({ x: cells[row % cells.length], k: "a", ...more(row), y: row % cells.length }));
+const withStray = (stray) =>
+  generate(120, (_, row) => {
+    const x = row === 2 ? stray : row % 10 === 9 ? "" : row % 5;
+    return { x, k: "a", y: typeof x === "number" ? x : 50 };
+  });
+const DAY_FIRST = ["03/08/2024", "09/03/2024", "13/04/2024", "01/07/2024"];
+
+/** In each table, rows 2 and 3 alone suggest another spelling than the whole has. */
+const MISLEADING = {
+  "both decimal marks": [cycling(["2.5", "3.5", "2,5", "1,234", "1.1", "900.5"])],
+  "a mark against the option": [cycling(["2,5", "3,5", "2.7", "1.234", "1,1", "900,5"]), { decimal: "," }],
+  "a date against the option": [
+    cycling(["14/04/2024", "15/04/2024", "04/25/2024", ...DAY_FIRST]),
+    { dateOrder: "dmy" },
+  ],
+  "a date that means missing": [
+    cycling(["14/04/2024", "15/04/2024", "12/31/9999", ...DAY_FIRST]),
+    { missing: ["12/31/9999"] },
+  ],
+  "ticked boxes in another column": [
+    cycling(["2.5", "700.25", "1.234", "1.125"], (row) => ({ k: ["1", "2", "1,2", "2,3"][row % 4] })),
+  ],
+  "a stray with a unit": [withStray("1 kg")],
+  "a stray bound": [withStray("<2")],
+};
+
+for (const [name, [rows, options]] of Object.entries(MISLEADING)) {
+  test(`a few training rows are read as they were, in a table with ${name}`, async () => {
+    const whole = await readCsv(csvOf(rows), options);
+    const model = await loadModel((await trainBoostedTrees(whole, { ...SHARP, rounds: 5 })).save());
+    const expected = [...model.predictBatch(whole).subarray(2, 4)];
+    for (const like of [undefined, model]) {
+      const frame = await readCsv(csvOf(rows.slice(2, 4)), { like });
+      assert.deepEqual([...model.predictBatch(frame)], expected);
+      assert.deepEqual(
+        Array.from(frame, (row) => model.predict(row)),
+        expected,
+      );
+    }
+  });
+}

@@ -9,6 +9,8 @@ export interface Spelling {
   /** A bound such as `<5` is read as its number. */
   bounds?: true;
   dateOrder?: DateOrder;
+  /** Some cells had the other mark or order, so such a cell in a later file says nothing of the cells beside it. */
+  mixed?: true;
   /** Two-digit years are in the hundred years that start with this one. */
   firstYear?: number;
   /** The month, from 1, of each name that is not English. Names are in lower case, without a point. */

@@ -11,6 +11,8 @@ export interface FrameColumn {
   readonly certain: Spelling;
   /** Whether the reader was told its type. */
   readonly isDeclared?: boolean;
+  /** The part of `certain` that the caller's options say. */
+  readonly given: Spelling;
   /** Whether every cell that is not empty is a plain number. */
   readonly isPlain: boolean;
   /** The frame's own reading of a cell. */
@@ -18,6 +20,8 @@ export interface FrameColumn {
   /** The same for several rows, in a new array. */
   cells(span: Span): ArrayLike<Cell>;
   written(row: number): string | number;
+  /** Gives `read(index)` for each index of `span`. It may call `read` only once for cells that are written alike. */
+  map(span: Span, read: (index: number) => number): Float64Array;
 }
 
 /** Where a frame has a cell. */

@@ -96,6 +96,7 @@ export function createTraining(
         throw new CoppiceError(
           "INVALID_OPTION",
           "The count of topDocuments must be a whole number of 0 or more.",
+          { option: "count" },
         );
       }
       return documentsOf(topic)

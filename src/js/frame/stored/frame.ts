@@ -2,14 +2,17 @@ import { CoppiceError, show } from "../../core/errors.js";
 import { suggestion } from "../../core/options.js";
 import type { Cell, Column, Frame, Warning } from "../../core/types.js";
 import { COLUMNS, type FrameColumn, LINK } from "../column.js";
-import { gather, pickRows, rowAt } from "../span.js";
+import { gather, pickRows, type Span } from "../span.js";
 
 /** Some rows of `column`, which share its storage. */
 function takeRows(column: FrameColumn, rows: Uint32Array): FrameColumn {
+  const inColumn = (span: Span): Span =>
+    pickRows(span.picks?.map((row) => rows[row]) ?? rows.subarray(span.start, span.start + span.count));
   return {
     ...column,
     cell: (row) => column.cell(rows[row]),
-    cells: (span) => column.cells(pickRows(new Uint32Array(span.count).map((_, i) => rows[rowAt(span, i)]))),
+    cells: (span) => column.cells(inColumn(span)),
+    map: (span, read) => column.map(inColumn(span), read),
     written: (row) => column.written(rows[row]),
   };
 }

@@ -1,5 +1,6 @@
 import { isDate } from "../../core/realm.js";
 import type { Cell } from "../../core/types.js";
+import type { Span } from "../span.js";
 import { NATIVE, type Plain, parsePlain, plainText } from "./plain.js";
 import { type HeapBudget, TextPool } from "./text-pool.js";
 
@@ -57,6 +58,37 @@ export class RawColumn {
   /** As `text`, but a cell that came as a number stays one. */
   written(row: number): string | number {
     return this.shapes[row] === NATIVE ? this.values[row] : this.text(row);
+  }
+
+  /** The `shapes` and `values` of some rows. The values are a copy of one type, over which loops are fastest. */
+  select({ start, count, picks }: Span): { shapes: Uint8Array; values: Float64Array } {
+    const { shapes, values } = this;
+    const end = start + count;
+    if (!picks)
+      return { shapes: shapes.subarray(start, end), values: new Float64Array(values.subarray(start, end)) };
+    const picked = { shapes: new Uint8Array(count), values: new Float64Array(count) };
+    for (let i = 0; i < count; i++) {
+      picked.shapes[i] = shapes[picks[i]];
+      picked.values[i] = values[picks[i]];
+    }
+    return picked;
+  }
+
+  /** Gives `read(index)` for each index of `span`, with one call for each of the distinct texts. */
+  map(span: Span, read: (index: number) => number): Float64Array {
+    const { shapes, values } = this.select(span);
+    // For each text, the index after that of its first cell.
+    const firsts = new Uint32Array(this.texts.distinct.length);
+    for (let i = 0; i < values.length; i++) {
+      const text = values[i];
+      const isDistinct = shapes[i] === TEXT && text < firsts.length;
+      if (isDistinct && firsts[text] > 0) values[i] = values[firsts[text] - 1];
+      else {
+        if (isDistinct) firsts[text] = i + 1;
+        values[i] = read(i);
+      }
+    }
+    return values;
   }
 
   #store(row: number, value: number, shape: number): void {

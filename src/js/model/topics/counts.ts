@@ -7,7 +7,7 @@ import type { Csr } from "../../core/types.js";
 export function checkIndex(name: string, index: number, length: number): void {
   if (Number.isInteger(index) && index >= 0 && index < length) return;
   const message = `The ${name} must be a whole number from 0 to ${length - 1}, not ${show(index)}.`;
-  throw new CoppiceError("INVALID_OPTION", message);
+  throw new CoppiceError("INVALID_OPTION", message, { option: name });
 }
 
 export const toCsr = ({ starts, topics, counts }: TopicCounts, columns: number): Csr => ({

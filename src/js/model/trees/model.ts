@@ -250,6 +250,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
         throw new CoppiceError(
           "INVALID_OPTION",
           `There is no tree ${show(index)}: the model has ${treeCount}.`,
+          { option: "index" },
         );
       }
       readTree ??= treeReader(schema, trees);

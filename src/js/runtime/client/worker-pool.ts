@@ -25,7 +25,11 @@ type Unsent = { command: Command; transfer: Transferable[] };
  */
 export class SharedMemoryTrap extends CoppiceError {}
 
-const toError = ({ code, message }: Failure) => new CoppiceError(code, message);
+/** The engine's errors have no fields, and name an option as in `the option "maxBytes"` or `The loss "poisson"`. */
+function toError({ code, message }: Failure): CoppiceError {
+  const named = code === "INVALID_OPTION" && (/option "(\w+)"/.exec(message) ?? /^The (\w+) "/.exec(message));
+  return new CoppiceError(code, message, { option: named ? named[1] : undefined });
+}
 
 /** A coordinator and its pool threads, watched from the caller's thread. Any fault ends them all. */
 export class WorkerPool {

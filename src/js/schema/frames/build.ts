@@ -95,24 +95,23 @@ async function frameColumn(
   options: LevelOptions,
   pacer: Pacer,
 ): Promise<FrameColumn> {
-  const { type, spelling, certain } = typing;
+  const { type, spelling, certain, given } = typing;
   const { name, texts } = raw;
   const stored = {
     name,
     type,
     spelling,
     certain,
+    given,
     isPlain: texts.length === 0,
     written: (row: number) => raw.written(row),
+    map: raw.map.bind(raw),
   };
   if (type === "number") {
     const { at, of } = await readValues(raw, typing, pacer);
     return { ...stored, cell: at, cells: of };
   }
-  if (!isValueType(type)) {
-    const cell = await readLevels(raw, counts, typing, options, pacer);
-    return { ...stored, cell, cells: (span) => gather(span, cell) };
-  }
+  if (!isValueType(type)) return { ...stored, ...(await readLevels(raw, counts, typing, options, pacer)) };
   const { at } = await readValues(raw, typing, pacer);
   const cell = (row: number) => valueCell(type, at(row));
   return { ...stored, cell, cells: (span) => gather(span, cell) };

@@ -2,6 +2,8 @@
 
 import { show } from "../../core/errors.js";
 import type { Pacer } from "../../core/pacing.js";
+import type { FrameColumn } from "../../frame/column.js";
+import { rowAt, type Span } from "../../frame/span.js";
 import { type RawColumn, TEXT } from "../../frame/stored/raw-column.js";
 import { tidy } from "../../frame/tidy.js";
 import { missingLevelTest } from "../infer/levels.js";
@@ -17,7 +19,7 @@ const BOOLEANS = [
   ["falso", "vero"],
 ];
 
-export type Level = string | boolean | null;
+type Level = string | boolean | null;
 
 function booleanWords(levels: Iterable<string>, known?: string[]): string[] | undefined {
   const seen = new Set<string>();
@@ -62,7 +64,7 @@ export async function readLevels(
   typing: Typing,
   { keepCase, known }: LevelOptions,
   pacer: Pacer,
-): Promise<(row: number) => Level> {
+): Promise<Pick<FrameColumn, "cell" | "cells">> {
   const { type, spelling, findings } = typing;
   const { distinct } = raw.texts;
   const texts: string[] = [];
@@ -99,8 +101,17 @@ export async function readLevels(
   };
   const levels: Level[] = [];
   await pacer.forEach(texts.length, (i) => levels.push(levelOf(texts[i])));
-  return (row) =>
+  const cell = (row: number): Level =>
     raw.shapes[row] === TEXT && raw.values[row] < levels.length
       ? levels[raw.values[row]]
       : levelOf(tidy(raw.text(row)));
+  const cells = (span: Span): Level[] => {
+    const { shapes, values } = raw.select(span);
+    const found = new Array<Level>(span.count);
+    for (let i = 0; i < found.length; i++) {
+      found[i] = shapes[i] === TEXT && values[i] < levels.length ? levels[values[i]] : cell(rowAt(span, i));
+    }
+    return found;
+  };
+  return { cell, cells };
 }

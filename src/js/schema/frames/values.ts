@@ -2,7 +2,7 @@
 
 import type { Pacer } from "../../core/pacing.js";
 import type { Cell } from "../../core/types.js";
-import type { Span } from "../../frame/span.js";
+import { rowAt, type Span } from "../../frame/span.js";
 import { COMMA, DIVISORS, mayBeGrouped, plainValue } from "../../frame/stored/plain.js";
 import { EMPTY, type RawColumn, TEXT } from "../../frame/stored/raw-column.js";
 import { asNumber, type CellReader } from "../read/cells.js";
@@ -40,13 +40,12 @@ export async function readValues(raw: RawColumn, { type, spelling }: Typing, pac
     return markers?.includes(value) ? Number.NaN : value;
   };
   const simpleBelow = type === "number" && !markers ? EMPTY : 0;
-  const of = ({ start, count, picks }: Span): Float64Array => {
-    const numbers = new Float64Array(count);
-    for (let i = 0; i < count; i++) {
-      const row = picks ? picks[i] : start + i;
-      const shape = shapes[row];
-      if (shape < simpleBelow && shape !== thousands) numbers[i] = values[row] / DIVISORS[shape];
-      else numbers[i] = at(row);
+  const of = (span: Span): Float64Array => {
+    const { shapes, values: numbers } = raw.select(span);
+    for (let i = 0; i < shapes.length; i++) {
+      const shape = shapes[i];
+      if (shape >= simpleBelow || shape === thousands) numbers[i] = at(rowAt(span, i));
+      else if (shape > 0) numbers[i] /= DIVISORS[shape];
     }
     return numbers;
   };

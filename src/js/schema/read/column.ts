@@ -42,13 +42,21 @@ export function cellReader(
 }
 
 /** What is certain of a frame's column comes first, then the record, and last the frame's guesses. */
-function combine(record: Spelling, { spelling, certain }: FrameColumn): Spelling {
-  const { words, strays, days, ...guesses } = spelling;
+function combine(record: Spelling, { spelling, certain, given }: FrameColumn): Spelling {
+  const { words, strays, days, unit, bounds, ...guesses } = spelling;
   const missing = record.missing && certain.missing?.concat(record.missing);
-  return { ...guesses, ...record, ...certain, ...(missing && { missing }) };
+  return {
+    ...guesses,
+    // A cell such as `5 kg` that was a stray in training stays one.
+    ...(!record.strays && { unit, bounds }),
+    ...record,
+    ...(record.mixed ? given : certain),
+    ...(missing && { missing }),
+  };
 }
 
-const numberStyle = ({ decimal, unit, missing }: Spelling): string => `${decimal === ","} ${unit} ${missing}`;
+const numberStyle = ({ decimal, unit, bounds, words, strays, missing }: Spelling): string =>
+  [decimal === ",", unit, bounds, words, strays, missing].join();
 
 interface FrameReader {
   read(row: number, clock?: Clock): number | undefined;
@@ -135,13 +143,15 @@ export class ColumnReader {
     lenient?: boolean,
     given?: ArrayLike<Cell>,
   ): Float32Array | Float64Array {
-    const { type, spelling } = this.column;
+    const { type, spelling, categories } = this.column;
     const { from, whole, originOf } = source;
     const agrees = from && this.#forFrame(from).agrees;
+    const isDate = type === "date";
+    const fromFrame = whole && from && !isDate ? this.#forFrame(from).read : undefined;
+    if (from && fromFrame && categories) return from.map(span, (i) => fromFrame(rowAt(span, i)) as number);
     const cells = whole && !agrees ? [] : (given ?? source.cells(span));
     const keepsNumbers = agrees || (type === "number" && !spelling?.missing && !originOf);
-    // Only a frame with other cells than plain numbers can have one that it took as missing and the record does not.
-    if (keepsNumbers && isNumberArray(cells) && (!from || from.isPlain || !cells.includes(Number.NaN))) {
+    if (keepsNumbers && isNumberArray(cells)) {
       if (whole) return cells;
       const copy = floatsFor(cells, span.count);
       copy.set(cells);
@@ -149,12 +159,10 @@ export class ColumnReader {
     }
     const width = featureCount(this.column);
     const values = new Float64Array(span.count * width);
-    const isDate = type === "date";
-    const fromFrame = whole && from && !isDate ? this.#forFrame(from).read : undefined;
     for (let i = 0; i < span.count; i++) {
       const cell = cells[i];
       let value: number | undefined;
-      if (keepsNumbers && typeof cell === "number" && !Number.isNaN(cell)) value = cell;
+      if (keepsNumbers && typeof cell === "number") value = cell;
       else if (fromFrame) value = fromFrame(rowAt(span, i));
       else if (!isDate && !originOf) value = cell === undefined ? Number.NaN : this.read(cell);
       if (value === undefined)

@@ -29,17 +29,21 @@ const ZONES: Record<string, number> = {
   CEST: 2,
 };
 const WEEKDAY = /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?|\p{L}+\.?,) /iu;
+/** Several languages end a date with a point, or with a letter for "year". */
+const YEAR_END = /(?: [гр])?\.?$/i;
 const CLOCK =
-  /(?:^|T|,? +(?:at )?)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(?:Z|UTC|GMT|([ECMP][SD]T|CES?T))?(?:([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?)?(?: \(.*\))?$/i;
+  /(?:^|T|,? +(?:(?:at|um|om|à|kl\.) )?)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(?:Z|UTC|GMT|([ECMP][SD]T|CES?T))?(?:([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?)?(?: \(.*\))?$/i;
 // The groups are the year, the month and the day. Where the year is last, the first two may be swapped.
-const YEAR_FIRST = /^(?<y>\d{4}|[+-]\d{6})([-/.])(?<m>\d\d?)\2(?<d>\d\d?)$/;
+const YEAR_FIRST = /^(?<y>\d{4}|[+-]\d{6})([-/.] ?)(?<m>\d\d?)\2(?<d>\d\d?)$/;
 const YEAR_MONTH = /^(?<y>(?:1[5-9]|2[01])\d\d)-(?<m>\d\d)$/;
-const WITH_SIGNS = /^(?<y>\d{4})年(?<m>\d\d?)月(?:(?<d>\d\d?)日)?$/;
-const YEAR_LAST = /^(?<d>\d\d?)(?<mark>[-/.])(?<m>\d\d?)\2(?<y>\d{4}|\d\d)$/;
+const MONTH_YEAR = /^(?<m>\d\d?)\/(?<y>(?:19|20)\d\d)$/;
+const YEAR_NAME = /^(?<y>\d{4})\. (?<m>\p{L}{3,12})\.? (?<d>\d\d?)$/u;
+const WITH_SIGNS = /^(?<y>\d{4})[年년] ?(?<m>\d\d?)[月월] ?(?:(?<d>\d\d?)[日일])?$/;
+const YEAR_LAST = /^(?<d>\d\d?)(?<mark>[-/.]) ?(?<m>\d\d?)\2 ?(?<y>\d{4}|\d\d)$/;
 const DAY_NAME =
-  /^(?<d>\d\d?)(?:st|nd|rd|th|er|\.| de(?= ))?[-/ ]?(?<m>\p{L}{3,12})\.?(?:,| de)?[-/ ]?(?<y>\d{4}|\d\d)(?: [гр])?\.?$/iu;
+  /^(?<d>\d\d?)(?:st|nd|rd|th|er|\.| de(?= ))?[-/ ]?(?<m>\p{L}{3,12})\.?(?:,| de)?[-/ ]?(?<y>\d{4}|\d\d)$/iu;
 const NAME_DAY = /^(?<m>\p{L}{3,12})\.?(?: de)?[-/ ](?:(?<d>\d\d?)(?:st|nd|rd|th)?,?[-/ ])?(?<y>\d{4})$/iu;
-const LAYOUTS = [YEAR_FIRST, YEAR_LAST, YEAR_MONTH, DAY_NAME, NAME_DAY, WITH_SIGNS];
+const LAYOUTS = [YEAR_FIRST, YEAR_LAST, YEAR_MONTH, DAY_NAME, NAME_DAY, WITH_SIGNS, MONTH_YEAR, YEAR_NAME];
 
 /** The parts of a written date or time of day. A time of day has no `date`. */
 export interface DateText {
@@ -73,7 +77,7 @@ export function splitDate(text: string): DateText | undefined {
   const offset =
     ZONES[zone.toUpperCase()] * HOUR || (sign === "-" ? -60_000 : 60_000) * (+zoneHours * 60 + +zoneMinutes);
   if (match?.index === 0) return { clock, offset };
-  const day = text.slice(0, match?.index).replace(WEEKDAY, "");
+  const day = text.slice(0, match?.index).replace(WEEKDAY, "").replace(YEAR_END, "");
   for (const layout of LAYOUTS) {
     const date = layout.exec(day)?.groups as DateText["date"];
     // 1.2.10 is a version.

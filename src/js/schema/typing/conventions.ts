@@ -23,6 +23,13 @@ export function agreed<C extends string>(choices: C[], columns: Votes<C>[]): C |
   return proven.length === 1 ? proven[0] : undefined;
 }
 
+/** Whether any cell fits only the other choice. */
+export const isContradicted = <C extends string>(
+  choices: C[],
+  choice: C | undefined,
+  votes: (Votes<C> | undefined)[],
+): boolean => choices.some((other) => other !== choice && votes.some((some) => some?.[other].cells));
+
 /** Cells that fit only the other choice are read by that one, unless they are so many that the option is wrong. */
 function checkOption<C extends string>(
   choices: C[],

@@ -10,12 +10,13 @@ import {
   chooseFirstYear,
   chooseMark,
   chooseOrder,
+  isContradicted,
   MARKS,
   ORDERS,
   usualOrder,
 } from "./conventions.js";
 import type { Votes } from "./count.js";
-import type { Evidence } from "./evidence.js";
+import { Evidence } from "./evidence.js";
 import { Findings } from "./findings.js";
 import { monthNames } from "./months.js";
 
@@ -41,6 +42,8 @@ export interface Typing {
   spelling: Spelling;
   /** The part of `spelling` that options or unambiguous cells settle. */
   certain: Spelling;
+  /** The part that options settle. */
+  given: Spelling;
   findings: Findings;
 }
 
@@ -65,17 +68,28 @@ function markInRange(text: string, range?: [number, number]): DecimalMark | unde
 
 /** A column whose type is chosen. It holds little of the evidence, so that a wide table's is not all kept at once. */
 export interface Draft {
+  /** Whether any cell, even in a column of strings, could be a number with a decimal comma. */
+  hasCommas: boolean;
   marks?: Votes<DecimalMark>;
   orders?: Votes<DateOrder>;
-  /** `table` has the conventions that the table's columns agree on. */
-  finish(table: Spelling): Typing;
+  /** `table` has the conventions that the table's columns agree on, and `hasCommas` says whether any has commas. */
+  finish(table: Spelling, hasCommas: boolean): Typing;
 }
 
-const finished = ({ spelling, certain, ...rest }: Typing): Typing => ({
+const finished = ({ spelling, certain, given, ...rest }: Typing): Typing => ({
   ...rest,
   spelling: compact(spelling),
   certain: compact(certain),
+  given: compact(given),
 });
+
+/** The cells that the caller calls missing. A later file may have them, and be read without that option. */
+function evidenceOfMissing(given?: Spelling): Evidence | undefined {
+  if (!given?.missing) return undefined;
+  const evidence = new Evidence();
+  for (const text of given.missing) evidence.add(text, 1, 0);
+  return evidence;
+}
 
 function draftNumbers(
   { name, evidence, declared, given, like }: ColumnToType,
@@ -92,7 +106,8 @@ function draftNumbers(
     );
   }
   certain.decimal = given?.decimal ?? agreed(MARKS, [marks]);
-  const finish = ({ decimal }: Spelling): Typing => {
+  const votes = [marks, evidenceOfMissing(given)?.marks];
+  const finish = ({ decimal }: Spelling, hasCommas: boolean): Typing => {
     const table = decimal ?? markInRange(marks.ambiguous.text, like?.range);
     const mark = chooseMark(
       marks,
@@ -100,12 +115,14 @@ function draftNumbers(
       delimiter,
       findings,
     );
+    if (marks.ambiguous.cells > 0 && isContradicted(MARKS, mark, votes)) spelling.mixed = true;
     // A point is not recorded where it would be assumed, so that plain text and numbers give the same model.
-    const isAssumed = mark === "." && !hasGrouping && marks[","].cells === 0 && delimiter !== ";";
-    spelling.decimal = isAssumed ? undefined : mark;
+    // It would not be in a file of a few of these rows, if another column had commas and this one only `1.234`.
+    const isInDoubt = hasGrouping || marks[","].cells > 0 || (hasCommas && marks.ambiguous.cells > 0);
+    spelling.decimal = mark === "." && !isInDoubt && delimiter !== ";" ? undefined : mark;
     return finished(typing);
   };
-  return { marks, finish };
+  return { marks, finish, hasCommas: isContradicted(MARKS, ".", votes) };
 }
 
 function draftDates({ evidence, declared, given, like }: ColumnToType, typing: Typing): Draft {
@@ -130,6 +147,7 @@ function draftDates({ evidence, declared, given, like }: ColumnToType, typing: T
   if (!evidence.hasClock && !numbersHaveClock) spelling.days = true;
   certain.dateOrder = given?.dateOrder ?? agreed(ORDERS, [orders]);
   const usual = usualOrder(evidence);
+  const votes = [orders, evidenceOfMissing(given)?.orders];
   const finish = ({ dateOrder: table }: Spelling): Typing => {
     spelling.dateOrder = chooseOrder(
       orders,
@@ -137,9 +155,11 @@ function draftDates({ evidence, declared, given, like }: ColumnToType, typing: T
       usual,
       findings,
     );
+    if (orders.ambiguous.cells > 0 && isContradicted(ORDERS, spelling.dateOrder, votes))
+      spelling.mixed = true;
     return finished(typing);
   };
-  return { orders, finish };
+  return { orders, finish, hasCommas: evidence.marks[","].cells > 0 };
 }
 
 export function draftColumn(column: ColumnToType, file?: FileFacts): Draft {
@@ -153,10 +173,12 @@ export function draftColumn(column: ColumnToType, file?: FileFacts): Draft {
     type,
     spelling: { ...spelling, ...inherited, ...(missing && { missing }) },
     certain: { missing },
+    given: given ?? {},
     findings,
   };
   if (type === "number") return draftNumbers(column, typing, delimiter);
-  return type === "date" ? draftDates(column, typing) : { finish: () => finished(typing) };
+  if (type === "date") return draftDates(column, typing);
+  return { finish: () => finished(typing), hasCommas: evidence.marks[","].cells > 0 };
 }
 
 /** Settles what each column leaves open by the others. */
@@ -171,7 +193,8 @@ export function finishColumns(drafts: Draft[]): Typing[] {
       drafts.flatMap(({ orders }) => orders ?? []),
     ),
   };
-  return drafts.map(({ finish }) => finish(table));
+  const hasCommas = drafts.some((draft) => draft.hasCommas);
+  return drafts.map(({ finish }) => finish(table, hasCommas));
 }
 
 export const typeColumns = (columns: ColumnToType[], file?: FileFacts): Typing[] =>

@@ -3,6 +3,7 @@ import { LanguageVote } from "./language.js";
 import { withRecentWords } from "./recent-words.js";
 import { segmentRun } from "./segment.js";
 import { Capitals } from "./stop/capitals.js";
+import { WordIds } from "./word-ids.js";
 
 /** Set on a token that may form a phrase with the one before it. A flag bit keeps a token to four bytes. */
 export const JOINED = 0x4000_0000;
@@ -30,7 +31,7 @@ export class WordCounter {
   length = 0;
   /** Whether any document came as text, and not as tokens. */
   hasText = false;
-  readonly #ids = new Map<string, number>();
+  readonly #ids = new WordIds(this.words);
   readonly #lastDocument: number[] = [];
   readonly #starts = [0];
   readonly #keepsTokens: boolean;
@@ -43,13 +44,10 @@ export class WordCounter {
   }
 
   readonly idOf = withRecentWords(this.words, (word) => {
-    let id = this.#ids.get(word);
-    if (id === undefined) {
-      id = this.words.length;
+    let id = this.#ids.find(word);
+    if (id < 0) {
       // A slice of a string can keep all of it alive; this makes a copy.
-      const own = word.length > 12 ? [...word].join("") : word;
-      this.#ids.set(own, id);
-      this.words.push(own);
+      id = this.#ids.add(word.length > 12 ? [...word].join("") : word);
       this.counts.push(0);
       this.documentCounts.push(0);
       this.#lastDocument.push(-1);
@@ -57,7 +55,7 @@ export class WordCounter {
     return id;
   });
 
-  readonly countOf = (word: string): number => this.counts[this.#ids.get(word) ?? -1] ?? 0;
+  readonly countOf = (word: string): number => this.counts[this.#ids.find(word)] ?? 0;
 
   readonly addWord: EmitWord = (word, joined) => {
     const id = this.idOf(word);
