@@ -44,6 +44,7 @@ const TRAINING = {
 const SMALL_WITH_FAST_KERNELS = [
   "-Copt-level=3",
   "-Cllvm-args=-force-attribute=optsize",
+  "-Cllvm-args=-inline-threshold=30",
   "-Cllvm-args=-unroll-threshold=150",
   // Loop strength reduction loses the fact that an address cannot overflow. A constant offset then needs an
   // addition of its own, where it could have been part of the load or store.
@@ -93,7 +94,8 @@ function compile(name, { quick, names }, folder) {
   const flags = name === "predict" ? BARE_TRAPS : [];
   // Cargo skips link-time optimisation unless cdylib is the only crate type.
   const command = ["rustc", "--lib", "--crate-type", "cdylib", "--profile", profile];
-  if (profile === "training") command.push(REBUILD_STD, ...TRIM_PATHS, "--", ...SMALL_WITH_FAST_KERNELS);
+  if (profile === "training") command.push(REBUILD_STD, ...TRIM_PATHS);
+  if (!quick) command.push("--", ...SMALL_WITH_FAST_KERNELS);
   cargoFor(name, command, flags);
   const linked = join(targetFolder, WASM_TARGET, profile, "coppice.wasm");
   const wasm = join(folder, "engine_bg.wasm");

@@ -14,7 +14,7 @@ use super::transpose::{Cells, copy_strided, each_feature, map_features};
 use crate::exec::memory;
 use crate::support::block::Block;
 use crate::support::error::Result;
-use crate::support::sort::sorted;
+use crate::support::sort::{sort_by_key, sorted};
 use std::sync::Arc;
 
 /// What a feature costs before it holds a value, across its cuts, column and bookkeeping.
@@ -114,7 +114,7 @@ impl DatasetBuilder {
         let mut bundled = vec![false; binned.len()];
         groups.iter().flatten().for_each(|&feature| bundled[feature] = true);
         groups.extend((0..binned.len()).filter(|&feature| !bundled[feature]).map(|feature| vec![feature]));
-        groups.sort_unstable_by_key(|group| group[0]);
+        sort_by_key(&mut groups, |group| group[0] as u64);
 
         let mut features: Vec<Feature> = binned.iter().map(|binned| binned.feature).collect();
         for (column, group) in (0..).zip(&groups) {

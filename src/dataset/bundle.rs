@@ -6,7 +6,7 @@
 use super::column::Column;
 use super::storage::is_sparse;
 use crate::exec;
-use std::cmp::Reverse;
+use crate::support::sort::sort_by_key;
 
 /// A bundle's codes fit a byte, with code 0 for "every feature at its default".
 const MAX_CODES: usize = 256;
@@ -51,7 +51,7 @@ pub fn find(mut candidates: Vec<Candidate>, rows: usize, budget: usize) -> Vec<V
     }
     let given: Vec<&Candidate> = candidates.iter().collect();
     let mut densest_first = given.clone();
-    densest_first.sort_by_key(|candidate| Reverse(candidate.off_default));
+    sort_by_key(&mut densest_first, |candidate| u64::MAX - candidate.off_default as u64);
     let attempts = exec::map([given, densest_first], |order| bundle_greedily(order, rows, budget));
     let bundles = attempts.into_iter().min_by_key(Vec::len).unwrap_or_default();
     let worthwhile = |bundle: &Bundle| {

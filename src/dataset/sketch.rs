@@ -11,7 +11,7 @@
 //! is drawn to stand for all. That adds a rank error whose standard deviation is below 0.0015.
 
 use crate::support::rng::mix;
-use crate::support::sort::{key_of, sorted, value_of};
+use crate::support::sort::{argsort, key_of, sorted, value_of};
 
 const CHUNK: usize = 1 << 14;
 /// After `n` values, one in `n / THINNED_TO` is drawn, rounded down to a power of two.
@@ -45,10 +45,8 @@ impl QuantileSummary {
         if weights.is_empty() {
             return Self::from_ascending(sorted(keys).into_iter().map(|key| entry(key, each)));
         }
-        let mut weighted: Vec<(u64, f64)> = keys.iter().copied().zip(weights.iter().copied()).collect();
         // The sort is stable so that the weights of equal values are added in the order of their rows.
-        weighted.sort_by_key(|&(key, _)| key);
-        Self::from_ascending(weighted.into_iter().map(|(key, weight)| entry(key, weight)))
+        Self::from_ascending(argsort(keys.iter().copied()).map(|at| entry(keys[at], weights[at])))
     }
 
     pub fn merged(&self, other: &Self) -> Self {

@@ -8,6 +8,7 @@ use super::storage::Storage;
 use super::structure::Structure;
 use super::texts::Texts;
 use super::transpose;
+use crate::support::sort::sort_by_key;
 use std::sync::Arc;
 
 /// A column's bit offsets are 32-bit numbers, and a row takes up to 16 bits.
@@ -60,8 +61,10 @@ impl Dataset {
         for (index, feature) in (0..).zip(self.features.iter()) {
             members[feature.location.column as usize].push(index);
         }
-        for bundle in &mut members {
-            bundle.sort_by_key(|&index| self.features[index as usize].location.first_code);
+        for bundle in members.iter_mut().filter(|bundle| bundle.len() > 1) {
+            sort_by_key(bundle, |&index| {
+                self.features[index as usize].location.first_code.map_or(0, |code| u64::from(code) + 1)
+            });
         }
         members
     }

@@ -9,7 +9,7 @@ static PEAK: AtomicUsize = AtomicUsize::new(0);
 static LIMIT: AtomicUsize = AtomicUsize::new(u32::MAX as usize);
 static REFUSED: AtomicUsize = AtomicUsize::new(0);
 
-/// The system allocator, with a count of the bytes in use.
+/// The system allocator, with a count of the bytes in use. Inlining its methods would only add to the download.
 pub struct CountingAllocator;
 
 fn count(block: *mut u8, freed: usize, asked: usize) -> *mut u8 {
@@ -24,18 +24,22 @@ fn count(block: *mut u8, freed: usize, asked: usize) -> *mut u8 {
 
 // SAFETY: every method passes its arguments to `System` unchanged and returns what it returns.
 unsafe impl GlobalAlloc for CountingAllocator {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(unsafe { System.alloc(layout) }, 0, layout.size())
     }
 
+    #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(unsafe { System.alloc_zeroed(layout) }, 0, layout.size())
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         count(unsafe { System.realloc(block, layout, size) }, layout.size(), size)
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         LIVE.fetch_sub(layout.size(), Relaxed);
         unsafe { System.dealloc(block, layout) }

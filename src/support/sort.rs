@@ -28,6 +28,22 @@ pub fn sorted_indices(indices: impl Iterator<Item = usize>) -> impl Iterator<Ite
     sorted(&indices.map(|index| index as u64).collect::<Vec<_>>()).into_iter().map(|key| key as usize)
 }
 
+/// The positions of `keys` in ascending order of key. Equal keys keep their order.
+pub fn argsort(keys: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    // This is not generic, so the binary holds the standard sort once, and not for each kind of item.
+    fn sort(keyed: &mut [(u64, usize)]) {
+        keyed.sort_by_key(|&(key, _)| key);
+    }
+    let mut keyed: Vec<(u64, usize)> = keys.zip(0..).collect();
+    sort(&mut keyed);
+    keyed.into_iter().map(|(_, position)| position)
+}
+
+/// A stable sort by a whole number.
+pub fn sort_by_key<T: Clone>(items: &mut Vec<T>, key: impl Fn(&T) -> u64) {
+    *items = argsort(items.iter().map(key)).map(|position| items[position].clone()).collect();
+}
+
 /// A radix sort on the highest 33 bits that differ; the few keys that tie on those are then compared.
 pub fn sorted(keys: &[u64]) -> Vec<u64> {
     if keys.len() < BUCKETS / 2 {

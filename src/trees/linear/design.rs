@@ -5,7 +5,7 @@ use super::sparse::{Lanes, Sparse};
 use crate::dataset::{Corpus, Dataset, Kind};
 use crate::exec::Parallelism;
 use crate::support::math::ln;
-use crate::support::sort::sorted;
+use crate::support::sort::{sort_by_key, sorted};
 
 /// How much more a whole token's weight may vary than an n-gram's.
 const WHOLE_TOKEN_VARIANCE: f32 = 4.0;
@@ -94,7 +94,7 @@ impl Design {
     /// fitted so that the words neither take credit for what those columns say, nor have it as noise.
     pub fn of_others(data: &Dataset) -> Self {
         let mut features = data.features_besides_words();
-        features.sort_by_key(|&feature| u32::MAX - data.features[feature].off_default);
+        sort_by_key(&mut features, |&feature| u64::from(u32::MAX - data.features[feature].off_default));
         features.truncate(MOST_OTHERS.min(MOST_OTHER_CELLS / data.rows()));
         let variance = (4.0 / features.len() as f32).min(1.0);
         let (mut token_terms, mut own, mut shared) = (Sparse::default(), vec![1.0], Vec::new());

@@ -2,8 +2,7 @@
 //! 2002, "Cumulated gain-based evaluation of IR techniques"), with the usual exponential gain.
 
 use crate::support::math::ln;
-use crate::support::sort::key_of;
-use std::cmp::Reverse;
+use crate::support::sort::{argsort, key_of};
 
 pub fn gain(grade: f64) -> f64 {
     libm::exp2(grade) - 1.0
@@ -17,9 +16,7 @@ pub fn discount(rank: usize) -> f64 {
 /// Positions from the highest score down. Ties keep their order.
 pub fn ranked(scores: &[f64]) -> Vec<usize> {
     // Integer keys sort faster than `total_cmp` does. Adding 0 turns -0 into 0, so that the two tie.
-    let mut keyed: Vec<(u64, usize)> = scores.iter().map(|score| key_of(score + 0.0)).zip(0..).collect();
-    keyed.sort_by_key(|&(key, _)| Reverse(key));
-    keyed.into_iter().map(|(_, position)| position).collect()
+    argsort(scores.iter().map(|score| u64::MAX - key_of(score + 0.0))).collect()
 }
 
 /// Rows with equal scores share their mean gain, so their order in the table does not matter (McSherry and

@@ -3,7 +3,7 @@
 
 use crate::dataset::Dataset;
 use crate::support::rng::{Purpose, key, mix};
-use crate::support::sort::{key_of, sorted, sorted_values};
+use crate::support::sort::{key_of, sort_by_key, sorted, sorted_values};
 
 /// A numeric target is stratified in runs of this many units with neighbouring values.
 const STRATUM_UNITS: usize = 40;
@@ -88,7 +88,7 @@ impl<'a> Splitter<'a> {
         let (targets, salt) = (self.unit_targets(), key(self.seed, Purpose::Folds, 0, 0));
         let mut order = shuffled(&(0..self.units() as u32).collect::<Vec<_>>(), salt);
         // The sort is stable, so units with equal targets stay shuffled.
-        order.sort_by_key(|&unit| key_of(targets[unit as usize]));
+        sort_by_key(&mut order, |&unit| key_of(targets[unit as usize]));
         match self.has_classes {
             true => order
                 .chunk_by(|&a, &b| targets[a as usize] == targets[b as usize])

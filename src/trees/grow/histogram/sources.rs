@@ -7,6 +7,7 @@ use super::dense::{DensePanel, MAX_WIDTH, STRIDE};
 use super::sparse::{NO_COUNTER, SparsePanel};
 use crate::dataset::column::{Column, Layout};
 use crate::dataset::{Dataset, Storage};
+use crate::support::sort::sort_by_key;
 
 const COLUMNS_PER_GROUP: usize = 16;
 
@@ -105,7 +106,7 @@ impl Sources {
                 sparse.into_iter().map(|column| (&data.columns[column], &members[column][..])),
             );
         }
-        this.slots.sort_by_key(|slot| slot.feature);
+        sort_by_key(&mut this.slots, |slot| slot.feature as u64);
         for slot in &mut this.slots {
             slot.offset = this.histogram_bins;
             this.histogram_bins += slot.bins;
