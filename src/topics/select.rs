@@ -3,8 +3,9 @@
 use super::corpus::Corpus;
 use super::spectral::clusters::embed;
 use super::spectral::dense::Dense;
-use super::spectral::evidence::evidence;
+use super::spectral::evidence::{evidence, has_dominant};
 use super::spectral::kmeans::{self, Centres};
+use super::spectral::profiles::{self, MOST_REJOINED};
 use super::spectral::sample;
 use super::spectral::svd::{self, CLEAR_GAP};
 use super::spectral::tfidf::TfIdf;
@@ -36,6 +37,18 @@ fn refine(points: &Dense, labels: &[u16], clusters: usize, dimensions: usize) ->
     (0..points.rows()).map(|point| centres.nearest(points.row(point), &[], &mut cosines).0).collect()
 }
 
+/// Joins the alike among `clusters`. Of the counts at which one has most of the documents, gives the best and
+/// its strict evidence.
+fn rejoin_dominant(matrix: &TfIdf, labels: &[u16], clusters: usize, fewest: usize) -> Option<(usize, f64)> {
+    let steps = profiles::join_alike(matrix, labels, clusters, fewest);
+    let counts: Vec<usize> = (fewest..=clusters.min(MOST_REJOINED)).collect();
+    let scored = exec::map(&counts[..], |&count| {
+        let joined: Vec<u16> = labels.iter().map(|&label| steps[count - fewest][label as usize]).collect();
+        has_dominant(&joined, count).then(|| (count, evidence(matrix, &joined, count).strict))
+    });
+    scored.into_iter().flatten().reduce(|best, next| if next.1 > best.1 { next } else { best })
+}
+
 /// The counts that were tried, rising from `least`; there is at least one. They depend on the corpus alone.
 pub async fn candidates(job: &Job, corpus: &Corpus, least: usize) -> Vec<Candidate> {
     job.enter("choosing");
@@ -43,6 +56,7 @@ pub async fn candidates(job: &Job, corpus: &Corpus, least: usize) -> Vec<Candida
     sample::thin_copies(corpus, &mut documents);
     let matrix = TfIdf::new(corpus, &documents);
     let (mut tried, mut fewest) = (Vec::<Candidate>::new(), least.max(2));
+    let (mut finest, mut best_strict) = (Vec::new(), 0.0f64);
     for (stage, most) in STAGES.into_iter().enumerate() {
         let most = most.min((documents.len().min(matrix.by_word.rows()) / 2).max(2));
         if most < fewest {
@@ -58,13 +72,18 @@ pub async fn candidates(job: &Job, corpus: &Corpus, least: usize) -> Vec<Candida
         };
         let counts: Vec<usize> = (fewest..=most.min(hierarchy.most())).filter(is_tried).collect();
         for group in counts.chunks(4) {
-            tried.extend(exec::map(group, |&topics| {
+            let scored = exec::map(group, |&topics| {
                 let labels = refine(&points, &hierarchy.cut(topics), topics, spectrum.vectors_for(topics));
                 let evidence = evidence(&matrix, &labels, topics);
                 // A gap in the spectrum tells themes from clusters of documents that mix the same themes.
                 let bonus = GAP_BONUS * f64::from(spectrum.gap(topics));
-                Candidate { topics, score: evidence + bonus * evidence.abs() }
-            }));
+                let score = evidence.score + bonus * evidence.score.abs();
+                (Candidate { topics, score }, evidence.strict, labels)
+            });
+            for (candidate, strict, labels) in scored {
+                tried.push(candidate);
+                (finest, best_strict) = (labels, best_strict.max(strict));
+            }
             job.checkpoint().await;
         }
         let best_from = |first: usize| {
@@ -75,8 +94,14 @@ pub async fn candidates(job: &Job, corpus: &Corpus, least: usize) -> Vec<Candida
         }
         fewest = most + 1;
     }
-    if tried.is_empty() {
-        tried.push(Candidate { topics: least, score: 0.0 });
+    let Some(last) = tried.last() else { return vec![Candidate { topics: least, score: 0.0 }] };
+    // The hierarchy keeps a dominant theme in pieces, so none of its cuts has that theme whole.
+    if let Some((topics, strict)) = rejoin_dominant(&matrix, &finest, last.topics, least.max(2))
+        && strict > best_strict
+    {
+        let score = tried.iter().map(|one| one.score).fold(f64::MIN, f64::max) + strict - best_strict;
+        tried.retain(|one| one.topics != topics);
+        tried.insert(tried.partition_point(|one| one.topics < topics), Candidate { topics, score });
     }
     tried
 }

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { inferTopics, loadModel, trainTopics } from "coppice";
 import { topicsFromCounts } from "coppice/interop";
 import { denseRows, mainTopics, nmi, plantedCorpus, shortAnswers } from "../support/corpora.js";
+import { randomStream } from "../support/random.js";
 
 const { docs, labels } = shortAnswers();
 const model = await trainTopics(docs, { topics: 5 });
@@ -107,6 +108,21 @@ test("auto finds 3, 5 and 12 planted themes, in short texts and in long mixed on
     }
   }
   assert.equal(model.report.candidates, undefined);
+});
+
+test("a theme with nine answers in ten stays whole, and auto counts it once", async () => {
+  // With so few words a theme, the large one's inner variety outweighs the small ones in the spectrum.
+  for (const themes of [3, 5]) {
+    const themeOf = (at) => (at < 900 ? 0 : 1 + (at % (themes - 1)));
+    const random = randomStream(themes);
+    const planted = Array.from({ length: 1000 }, (_, at) => themeOf(at));
+    const corpus = planted.map((theme) =>
+      Array.from({ length: 4 }, () => `t${theme}w${Math.floor(8 * random())}`),
+    );
+    const found = await trainTopics(corpus, { topics: "auto" });
+    assert.equal(found.topics, themes);
+    assert.ok(nmi(mainTopics(found), planted) > 0.95);
+  }
 });
 
 test("auto is not misled by copies, and works on the least of corpora", async () => {

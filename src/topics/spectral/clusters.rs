@@ -1,9 +1,9 @@
 //! Gives every document a cluster. The seeded topics are the first clusters.
 
 use super::dense::{Dense, normalise};
-use super::evidence::evidence;
+use super::evidence::{evidence, has_dominant};
 use super::kmeans::{self, Centres};
-use super::profiles;
+use super::profiles::{self, MOST_REJOINED};
 use super::sample;
 use super::svd;
 use super::tfidf::{TfIdf, terms};
@@ -20,8 +20,8 @@ const SEEDED_DOCUMENTS: u32 = 50;
 const MOST_VECTORS: usize = 105;
 const PASSES: usize = 7;
 const THOROUGH_PASSES: usize = 11;
-/// Up to this many clusters, twice as many are also found and rejoined, which suits very unequal themes.
-const MOST_REJOINED: usize = 30;
+/// This many clusters are rejoined too if twice the count is fewer, since a dominant theme could take all those.
+const FEWEST_PIECES: usize = 22;
 const ROUNDS: usize = 8;
 /// A document with this cosine to a seeded centre is of that theme, and is no place for a free centre.
 const NEAR_SEED: f32 = 0.7;
@@ -132,7 +132,8 @@ impl Clustering {
     }
 
     fn join_alike(&mut self, matrix: &TfIdf, clusters: usize) {
-        self.numbers = profiles::join_alike(matrix, &self.labels, self.numbers.len(), clusters);
+        self.numbers =
+            profiles::join_alike(matrix, &self.labels, self.numbers.len(), clusters).swap_remove(0);
         self.labels.iter_mut().for_each(|label| *label = self.numbers[*label as usize]);
     }
 }
@@ -149,8 +150,11 @@ pub async fn of_documents(
     let documents = sample_with_seeded(corpus, seeds, clusters);
     let matrix = TfIdf::new(corpus, &documents);
     job.checkpoint().await;
-    let tries_finer = is_thorough && seeds.topics() == 0 && clusters <= MOST_REJOINED;
-    let finest = if tries_finer { 2 * clusters + 2 } else { clusters };
+    let rejoins = is_thorough && seeds.topics() == 0 && clusters <= MOST_REJOINED;
+    let mut finer =
+        if rejoins { vec![2 * clusters + 2, FEWEST_PIECES.max(2 * clusters + 2)] } else { Vec::new() };
+    finer.dedup();
+    let finest = finer.last().copied().unwrap_or(clusters);
     let passes = if is_thorough { THOROUGH_PASSES } else { PASSES };
     let spectrum = svd::spectrum(job, &matrix, (finest + 1).min(MOST_VECTORS), passes, random).await;
     let vectors =
@@ -158,10 +162,12 @@ pub async fn of_documents(
     let allowed: Vec<&[u16]> = documents.iter().map(|&document| seeds.of_document(document)).collect();
     let mut best =
         Clustering::new(job, &matrix, vectors(clusters), &allowed, seeds.topics()..clusters, random).await;
-    if tries_finer {
-        let mut rejoined = Clustering::new(job, &matrix, vectors(finest), &allowed, 0..finest, random).await;
+    for &pieces in &finer {
+        let mut rejoined = Clustering::new(job, &matrix, vectors(pieces), &allowed, 0..pieces, random).await;
         rejoined.join_alike(&matrix, clusters);
-        if evidence(&matrix, &rejoined.labels, clusters) > evidence(&matrix, &best.labels, clusters) {
+        let [new, old] = [&rejoined, &best].map(|one| evidence(&matrix, &one.labels, clusters));
+        let mends_dominant = has_dominant(&rejoined.labels, clusters) && new.strict > old.strict.max(0.0);
+        if mends_dominant || new.score > old.score {
             best = rejoined;
         }
     }

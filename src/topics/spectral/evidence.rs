@@ -14,7 +14,21 @@ const CONCENTRATIONS: [f64; 4] = [0.2, 1.5, 10.0, 100.0];
 const ENTROPY_CHARGE: f64 = 0.75;
 
 /// The log Bayes factor of the clusters against none, less their cost, in nats a document.
-pub fn evidence(matrix: &TfIdf, labels: &[u16], clusters: usize) -> f64 {
+#[derive(Clone, Copy)]
+pub struct Evidence {
+    pub score: f64,
+    /// With all of the entropy charged. Cutting one theme into pieces can raise `score`, but not this.
+    pub strict: f64,
+}
+
+/// Whether one cluster has most of the documents.
+pub fn has_dominant(labels: &[u16], clusters: usize) -> bool {
+    let mut sizes = vec![0; clusters];
+    labels.iter().for_each(|&label| sizes[label as usize] += 1);
+    sizes.iter().any(|size| 2 * size > labels.len())
+}
+
+pub fn evidence(matrix: &TfIdf, labels: &[u16], clusters: usize) -> Evidence {
     let TfIdf { by_document, by_word, .. } = matrix;
     let (mut sizes, mut shares) = (vec![0.0; clusters], vec![0.0; clusters]);
     for (document, &label) in labels.iter().enumerate() {
@@ -24,7 +38,8 @@ pub fn evidence(matrix: &TfIdf, labels: &[u16], clusters: usize) -> f64 {
     let entries: f64 = shares.iter().sum();
     let inverse_shares: Vec<f64> = shares.iter().map(|share| entries / share).collect();
     let entropy: f64 = sizes.iter().filter(|&&size| size > 0.0).map(|&size| -size * ln(size)).sum();
-    log_bayes_factor(by_word, labels, &inverse_shares) / labels.len() as f64 - ENTROPY_CHARGE * entropy
+    let gain = log_bayes_factor(by_word, labels, &inverse_shares) / labels.len() as f64;
+    Evidence { score: gain - ENTROPY_CHARGE * entropy, strict: gain - entropy }
 }
 
 /// Predicts the cluster of each document of a word from those before it, by a Pólya urn.

@@ -8,7 +8,7 @@ pub mod clusters;
 pub mod dense;
 pub mod evidence;
 pub mod kmeans;
-mod profiles;
+pub mod profiles;
 pub mod sample;
 pub mod svd;
 pub mod tfidf;

@@ -7,9 +7,12 @@
 use super::dense::{Dense, add_scaled, dot, normalise};
 use super::tfidf::{TfIdf, terms};
 
-/// For each of the `clusters` of `labels`, its number once only `wanted` are left. The similarity of two is
-/// the Bhattacharyya coefficient of their words.
-pub fn join_alike(matrix: &TfIdf, labels: &[u16], clusters: usize, wanted: usize) -> Vec<u16> {
+/// Up to this many clusters, more are also found and rejoined.
+pub const MOST_REJOINED: usize = 30;
+
+/// Joins the `clusters` of `labels` a pair at a time, by the Bhattacharyya coefficient of their words. Item
+/// `i` of the result has each cluster's number once only `fewest + i` are left.
+pub fn join_alike(matrix: &TfIdf, labels: &[u16], clusters: usize, fewest: usize) -> Vec<Vec<u16>> {
     let mut counts = Dense::zeros(clusters, matrix.by_word.rows());
     for (document, &label) in labels.iter().enumerate() {
         let row = counts.row_mut(label.into());
@@ -23,7 +26,8 @@ pub fn join_alike(matrix: &TfIdf, labels: &[u16], clusters: usize, wanted: usize
     let mut profiles: Vec<Vec<f32>> = (0..clusters).map(|cluster| profile(counts.row(cluster))).collect();
     let mut similarities = vec![None; clusters * clusters];
     let (mut left, mut roots): (Vec<usize>, Vec<usize>) = ((0..clusters).collect(), (0..clusters).collect());
-    while left.len() > wanted {
+    let mut steps = vec![(0..clusters as u16).collect()];
+    while left.len() > fewest {
         let (mut most, mut stays, mut goes) = (f32::MIN, 0, 0);
         for (rank, &b) in left.iter().enumerate() {
             for &a in &left[..rank] {
@@ -40,6 +44,8 @@ pub fn join_alike(matrix: &TfIdf, labels: &[u16], clusters: usize, wanted: usize
         left.retain(|&cluster| cluster != goes);
         left.iter().for_each(|&other| similarities[stays.max(other) * clusters + stays.min(other)] = None);
         roots.iter_mut().filter(|root| **root == goes).for_each(|root| *root = stays);
+        steps.push(roots.iter().map(|root| left.partition_point(|other| other < root) as u16).collect());
     }
-    roots.iter().map(|root| left.partition_point(|other| other < root) as u16).collect()
+    steps.reverse();
+    steps
 }
