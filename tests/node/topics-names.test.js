@@ -129,3 +129,17 @@ test("matchTopics finds each topic in another training, by the cosine of their c
   }
   assert.throws(() => matchTopics(seeded, {}), { code: "INVALID_MODEL" });
 });
+
+test("with stem, a seed may be a form that the corpus lacks", async () => {
+  const options = { topics: 3, text: { stem: true } };
+  const model = await trainTopics(tickets, { ...options, seeds: { a: ["Deliveries"], b: ["credit cards"] } });
+  assert.deepEqual(mainTopics(model).slice(0, 3), [1, 0, 2]);
+  await assert.rejects(trainTopics(tickets, { ...options, seeds: { a: ["invoices"] } }), /none of the seeds/);
+});
+
+test("a label keeps a verb's particle and the end of a name", async () => {
+  const bodies = ["cannot top up", "my top-up", "cannot log in", "Mac OS X", "on Mac OS X", "stuck in"];
+  const corpus = Array.from({ length: 120 }, (_, at) => `${at % 24 === 4 ? "Mac OS" : bodies[at % 6]} ${at}`);
+  const { names } = await trainTopics(corpus, { topics: 4 });
+  assert.deepEqual(names.toSorted(), ["log in", "mac os x", "stuck", "top up"]);
+});

@@ -37,6 +37,24 @@ function occurrences(text: string, words: readonly string[]) {
   return found.sort((a, b) => a.start - b.start || b.end - a.end);
 }
 
+/** Particles are stop words, but "top up" and "log in" mean little without theirs. */
+const PARTICLE = /[ -](?:up|out|off|(?<=\b(?:log|sign|check|opt)\p{L}{0,4}.)in)(?![\p{L}\p{N}])/uy;
+
+/** The term, with the particle that follows it in half of the texts that have it, if there is one. */
+export function withParticle(texts: readonly string[], term: string): string {
+  const followers = texts.flatMap((text) =>
+    occurrences(text, [term])
+      .slice(0, 1)
+      .map(({ end }) => {
+        PARTICLE.lastIndex = end;
+        return PARTICLE.exec(text)?.[0].slice(1);
+      }),
+  );
+  const least = Math.max(LEAST_DOCUMENTS, followers.length / 2);
+  const particle = followers.find((one) => one && followers.filter((other) => other === one).length >= least);
+  return particle ? `${term} ${particle}` : term;
+}
+
 /** Texts and words must be folded. Also gives how many of the texts have each word. */
 export function findLabelPhrases(texts: Iterable<string>, words: readonly string[]) {
   const phrases = new Map<string, Phrase & { last: string }>();

@@ -5,7 +5,7 @@ import { rowTotal } from "../model/topics/counts.js";
 import type { Doc } from "../model/topics/types.js";
 import type { Job } from "../runtime/job.js";
 import { fold } from "../text/read/words.js";
-import { findLabelPhrases, type Phrase } from "./label-phrases.js";
+import { findLabelPhrases, type Phrase, withParticle } from "./label-phrases.js";
 import type { WordCount } from "./results.js";
 
 const WORDS_A_LABEL = 3;
@@ -88,7 +88,14 @@ function rankTerms({ vocabulary, words }: LabelSources, top: WordCount[], texts:
       phrase.words.includes(place) &&
       phrase.documents >= LEAST_COVER * documents[place] &&
       phrase.words.every(isNew);
-    const phrase = phrases.find(replaces);
+    const found = phrases.find(replaces);
+    // A phrase is completed if it mostly goes on, or "mac os" would leave "x" on its own.
+    const completes = (longer: Phrase): boolean =>
+      found !== undefined &&
+      longer.text.startsWith(`${found.text} `) &&
+      2 * longer.documents > found.documents &&
+      longer.words.every(isNew);
+    const phrase = phrases.find(completes) ?? found;
     if (used.length < WORDS_A_LABEL && score >= LEAST_SCORE * ranked[0].score) wanted++;
     terms.push(phrase?.text ?? word);
     used.push(...(phrase?.words ?? [place]).flatMap((one) => spellings[one].split(" ")));
@@ -109,7 +116,12 @@ export async function labelTopics(job: Job, sources: LabelSources): Promise<stri
     const key = (): string => terms.slice(0, wanted).sort().join();
     while (taken.has(key()) && wanted < terms.length) wanted++;
     taken.add(key());
-    labels.push(terms.slice(0, wanted).join(", "));
+    labels.push(
+      terms
+        .slice(0, wanted)
+        .map((term) => withParticle(texts, term))
+        .join(", "),
+    );
     await job.yieldIfDue();
   }
   return labels;

@@ -5,7 +5,8 @@ import { isRecord, rule } from "../core/options.js";
 import { type DocumentReader, documentReader } from "../model/topics/reader.js";
 import type { Job } from "../runtime/job.js";
 import { eachDocument } from "../text/build/phrases.js";
-import { fold } from "../text/read/words.js";
+import { createFormFinder } from "../text/build/stem/forms.js";
+import { fold, isUnspaced } from "../text/read/words.js";
 import type { PreparedCorpus } from "./prepare.js";
 
 const isWordList = (words: unknown): boolean =>
@@ -46,6 +47,8 @@ const showAll = (words: readonly string[]): string =>
 function seedReader({ vocabulary, tokenizer }: PreparedCorpus, reader: DocumentReader, isOrdered: boolean) {
   const stopWords = new Set(tokenizer.stopWords);
   const phrases = tokenizer.phrases ? [...vocabulary.entries()].filter(([, word]) => word.includes(" ")) : [];
+  // In a script without spaces, a word may have been joined to the one that it always goes with.
+  const inCompounds = (seed: string) => vocabulary.flatMap((word, id) => (word.includes(seed) ? [[id]] : []));
   return (seed: string): number[][] => {
     const ids = reader.readTerm(seed);
     const folded = fold(seed).trim();
@@ -56,7 +59,7 @@ function seedReader({ vocabulary, tokenizer }: PreparedCorpus, reader: DocumentR
     const known = ids.map((id) => fold(vocabulary[id])).join(" ");
     const isWhole =
       ids.length > 0 && !folded.split(/\s+/).some((part) => !known.includes(part) && isLost(part));
-    if (!isWhole) return inPhrases;
+    if (!isWhole) return isUnspaced(folded) ? inCompounds(folded) : inPhrases;
     return [...(isOrdered ? [ids] : ids.map((id) => [id])), ...inPhrases];
   };
 }
@@ -84,10 +87,11 @@ export async function findSeeds(
 ): Promise<SeedTokens> {
   if (seeded.length === 0) return { tokens: new Uint32Array(), topics: new Uint16Array() };
   const runsOf = seedReader(corpus, documentReader(corpus.tokenizer, corpus.vocabulary), isOrdered);
+  const inKnownForms = await createFormFinder(corpus.tokenizer, corpus.vocabulary, job);
   const seeds = seeded.map(({ topic, words }) => words.map((word) => ({ topic, word, isFound: false })));
   const byFirstWord = new Array<Pattern[] | undefined>(corpus.vocabulary.length).fill(undefined);
   for (const seed of seeds.flat()) {
-    for (const ids of runsOf(seed.word))
+    for (const ids of runsOf(inKnownForms(seed.word)))
       byFirstWord[ids[0]] = [...(byFirstWord[ids[0]] ?? []), { ids, seed }];
   }
 

@@ -2,9 +2,10 @@
 
 import type { Yielder } from "../../../core/pacing.js";
 import { createFormReader, fold, type TokenizerSpec } from "../../read/words.js";
+import { languageOf } from "../language.js";
 import type { HeadwordOf, Phrases } from "../phrases.js";
 import { commonestFirst, type WordCounter } from "../word-counter.js";
-import type { Stemmer } from "./stemmers.js";
+import { loadStemmers, type Stemmer } from "./stemmers.js";
 
 /** The tokenizer and words of the model that training continues from. */
 export interface Inherited {
@@ -67,6 +68,30 @@ export async function findHeadwords(
     if (++done % WORDS_BETWEEN_YIELDS === 0) await yielder.yieldIfDue();
   }
   return (word) => (word < headwords.length ? headwords[word] : word);
+}
+
+/** Gives a function that replaces each word that a stemmed model has not seen by its form that the model has. */
+export async function createFormFinder(
+  spec: TokenizerSpec,
+  vocabulary: readonly string[],
+  yielder: Yielder,
+): Promise<(text: string) => string> {
+  if (!spec.stem) return (text) => text;
+  const stemmers = await loadStemmers(spec.stem.flatMap((tag) => languageOf(tag) ?? []));
+  const stemsOf = (word: string) => Array.from(stemmers, ([language, stem]) => `${language} ${stem(word)}`);
+  const forms = new Set([...vocabulary, ...(spec.forms ?? []).flat()].flatMap((one) => fold(one).split(" ")));
+  const byStem = new Map<string, string>();
+  let done = 0;
+  for (const form of forms) {
+    for (const stem of stemsOf(form)) if (!byStem.has(stem)) byStem.set(stem, form);
+    if (++done % WORDS_BETWEEN_YIELDS === 0) await yielder.yieldIfDue();
+  }
+  const stopWords = new Set(spec.stopWords);
+  const formOf = (word: string): string | undefined =>
+    forms.has(word) || stopWords.has(word)
+      ? word
+      : stemsOf(word).flatMap((stem) => byStem.get(stem) ?? [])[0];
+  return (text) => fold(text).replace(/[\p{L}\p{M}]+/gu, (word) => formOf(word) ?? word);
 }
 
 /**
