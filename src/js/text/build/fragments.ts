@@ -31,11 +31,17 @@ const isLongSyllable = (word: string): boolean =>
 const isEnding = (word: string): boolean =>
   /^(?![のはがをにでともへやだな]|から|まで|より)\p{sc=Hira}/u.test(word);
 
+/** After digits these are part of a date or a count, as in "1990年", and numbers are dropped. */
+const UNITS = new Set([..."年月日时時分秒名条條件次岁歲歳元円"]);
+
 /** A word that is rarer, or less often next to a syllable, is kept. */
 const SHORT_THAI = { leastTokens: 2, share: 0.5 };
 const OTHERS = { leastTokens: 4, share: 0.75 };
 
-/** The syllables that mostly stand next to another or before an ending, and so are parts of longer words. */
+/**
+ * The syllables that mostly stand next to another or before an ending, and so are parts of longer words, and
+ * the units that mostly follow a number.
+ */
 export async function findFragments(
   counter: WordCounter,
   isStopWord: (word: string) => boolean,
@@ -56,7 +62,8 @@ export async function findFragments(
       const before = at > start && tokens[at] & JOINED ? tokens[at - 1] & WORD_ID : word;
       const after = at + 1 < end && tokens[at + 1] & JOINED ? tokens[at + 1] & WORD_ID : word;
       const touches = (before !== word && syllables[before]) || (after !== word && syllables[after]);
-      if (touches || endings[after]) touching[word]++;
+      const isUnit = at > start && UNITS.has(words[word]) && /^\d/.test(words[tokens[at - 1] & WORD_ID]);
+      if (touches || endings[after] || isUnit) touching[word]++;
     }
   });
   return words.filter((word, id) => {

@@ -30,7 +30,10 @@ const LISTS: Record<Exclude<Language, "en">, EditedList> = {
   ],
   de: [
     lists.deu,
-    "bzw ca dh etc usw zb",
+    `bzw ca dh etc usw zb aufgrund beispielsweise beide bereits dennoch deren derzeit ebenfalls eher etwa
+    geben gebe gegeben hätte hätten innerhalb insgesamt jährige jährigen jähriger könne könnten lässt laut ließ
+    mehrere mehreren mehrerer müsse müsste müssten sei seien seitens sogar sollten somit sondern trotz
+    trotzdem vieles wäre wären weshalb wieso wobei worden zudem zufolge zuletzt zumindest zuvor`,
     `beispiel bekannt besser besten dasein ehrlich ei ende ernst gott gross grosse grossen grosser
     grosses groß große großen großer großes gut gute guter gutes hoch jahr jahre jahren kleine kleinen
     kleiner kleines kurz lang lange leicht mann mensch menschen mittel morgen neue neuen offen ordnung
