@@ -2,6 +2,7 @@ import { CoppiceError, show } from "../../core/errors.js";
 import type { Yielder } from "../../core/pacing.js";
 import type { Warning } from "../../core/types.js";
 import { createFormReader, fold, isUnspaced, type TokenizerSpec } from "../read/words.js";
+import { joinCompounds } from "./compounds.js";
 import { findFragments, isSyllable, joinThaiNames } from "./fragments.js";
 import { filterByFrequency } from "./frequency.js";
 import { type Language, languageOf } from "./language.js";
@@ -166,12 +167,15 @@ export class VocabularyBuilder {
     const { words } = counter;
     const joinsAny = this.#options.phrases === true;
     const syllables = words.map((word) => stops.dropsFragments && isSyllable(word) && !stops.has(word));
-    const hasSyllables = syllables.includes(true);
-    if (!joinsAny && !hasSyllables) return new Map();
+    const mayHavePieces = stops.dropsFragments && words.some(isUnspaced);
+    if (!joinsAny && !mayHavePieces) return new Map();
 
-    const pieces = hasSyllables ? await findFragments(counter, stops.has, yielder) : [];
+    const pieces = mayHavePieces ? await findFragments(counter, stops.has, yielder) : [];
     const fragments = pieces.filter((word) => !this.#known.has(word));
-    if (counter.hasText && counter.version > 1) await joinThaiNames(counter, fragments, yielder);
+    if (mayHavePieces && counter.hasText && counter.version > 1) {
+      await joinCompounds(counter, { isStopWord: stops.has, headwordOf, known: this.#known }, yielder);
+      await joinThaiNames(counter, fragments, yielder);
+    }
     const wordOf = this.#inherited && createFormReader(this.#inherited.spec);
     const phrases = await findPhrases(
       counter,
