@@ -44,7 +44,6 @@ const TRAINING = {
 const SMALL_WITH_FAST_KERNELS = [
   "-Copt-level=3",
   "-Cllvm-args=-force-attribute=optsize",
-  "-Cllvm-args=-inline-threshold=30",
   "-Cllvm-args=-unroll-threshold=150",
   // Loop strength reduction loses the fact that an address cannot overflow. A constant offset then needs an
   // addition of its own, where it could have been part of the load or store.
