@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, formatMessages } from "esbuild";
 import { PUBLISHED_ENGINES } from "./engines.js";
+import { cutIntoDeclarations } from "./export-runtime.js";
 import { parquetBounds } from "./parquet-bounds.js";
 import { print, root, runTool } from "./shell.js";
 
@@ -93,6 +94,22 @@ const poolHelper = {
 };
 
 /**
+ * `#export-runtime` is the code that `exportJavaScript` writes, as data.
+ * @type {import("esbuild").Plugin}
+ */
+const exportRuntime = {
+  name: "export-runtime",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#export-runtime$/ }, () => ({ path: "export-runtime", namespace: "code" }));
+    bundler.onLoad({ filter: /./, namespace: "code" }, async () => {
+      const entryPoints = ["src/js/convert/javascript/runtime/index.ts"];
+      const { outputFiles = [] } = await bundle("web", { entryPoints, minify: false, write: false });
+      return { contents: JSON.stringify(cutIntoDeclarations(outputFiles[0].text)), loader: "json" };
+    });
+  },
+};
+
+/**
  * A warning fails the build as an error does, because the output of a step that passes is never shown.
  * @param {string} platform
  * @param {import("esbuild").BuildOptions} options
@@ -110,6 +127,7 @@ async function bundle(platform, options) {
     plugins: [
       poolHelper,
       parquetBounds,
+      exportRuntime,
       platform in EDGE ? edgeAssets(EDGE[platform]) : inlineAssets,
       variants(platform),
     ],

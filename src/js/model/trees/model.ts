@@ -30,6 +30,7 @@ import {
   decidedClass,
   needsLink,
   predictedClass,
+  probabilityIndex,
   refuseOption,
   requireIntervals,
   shapeBatch,
@@ -158,11 +159,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       return outputs === 1 ? scores[0] : [...scores];
     },
     probability(row, label, options) {
-      const index = label === undefined ? positive : classIndex(schema, label);
-      if (index === undefined) {
-        const reason = classesOf(schema).length > 2 ? "more than two classes" : 'no "positive" class';
-        refuseOption("label", `With ${reason}, probability needs a label.`);
-      }
+      const index = probabilityIndex(schema, label);
       return chanceOf(score("probability", row, options, true), 0, outputs, index);
     },
     probabilities(row, options) {

@@ -26,6 +26,14 @@ export function classIndex(schema: Schema, label: unknown): number {
   refuseOption("label", `The label ${show(label)} is not one of the classes: ${known}.${hint}`);
 }
 
+/** The index of the class whose probability is asked for: that of `label`, or else the positive one. */
+export function probabilityIndex(schema: Schema, label: unknown): number {
+  const index = label === undefined ? schema.positive : classIndex(schema, label);
+  if (index !== undefined) return index;
+  const reason = classesOf(schema).length > 2 ? "more than two classes" : 'no "positive" class';
+  refuseOption("label", `With ${reason}, probability needs a label.`);
+}
+
 /** The index of the class that a row's margins predict. They are the `outputs` values from `at` on. */
 export function predictedClass(margins: ArrayLike<number>, at: number, outputs: number): number {
   if (outputs === 1) return margins[at] > 0 ? 1 : 0;

@@ -18,13 +18,14 @@ const DECIMAL = /^[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|Infinity)$/;
 const NO_NUMBER =
   /^(?:n\.?[/ ]?a\.?|<na>|-?nan|nat|null|nil|none|missing|unknown|undefined|\\n|k\.a\.|[?.\-–—]{1,3}|\p{Sc} ?-|- ?\p{Sc}|#[\p{L}/0]+[!?]?)$/iu;
 /** The list for categories is shorter, since `None`, `-` and `unknown` are often real answers there. */
-const NO_LEVEL = /^(?:NA|[Nn]\/[Aa]|<NA>|NaN|NULL|null|\\N|\?|#(?:N\/A|NV|DIV\/0!|VALUE!|REF!|NUM!|NAME\?))$/;
+export const NO_LEVEL =
+  "NA N/A N/a n/A n/a <NA> NaN NULL null \\N ? #N/A #NV #DIV/0! #VALUE! #REF! #NUM! #NAME?".split(" ");
 
 export const meansNoNumber = (text: string): boolean => NO_NUMBER.test(text);
 
 /** Whether tidy text stands for no level or no text. */
 export const meansNoLevel = (text: string, { missing }: Spelling = {}): boolean =>
-  text === "" || (missing?.includes(text) ?? NO_LEVEL.test(text));
+  text === "" || (missing ?? NO_LEVEL).includes(text);
 
 /** `null`, `undefined`, `NaN`, `""` and an invalid `Date`. */
 export function isMissing(cell: unknown): boolean {

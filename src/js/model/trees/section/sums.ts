@@ -3,7 +3,10 @@
 import type { PlainTree } from "./layout.js";
 
 /** Gives the sum of `ofLeaves` below any node. Each split must come before its children, as in a file. */
-export function subtreeSums({ splits }: PlainTree, ofLeaves: number[]): (node: number) => number {
+export function subtreeSums(
+  { splits }: Pick<PlainTree, "splits">,
+  ofLeaves: number[],
+): (node: number) => number {
   const sums = new Float64Array(splits.length);
   const sumOf = (node: number): number => (node < 0 ? ofLeaves[~node] : sums[node]);
   for (let i = splits.length - 1; i >= 0; i--) sums[i] = sumOf(splits[i].left) + sumOf(splits[i].right);
