@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { build, formatMessages } from "esbuild";
 import { PUBLISHED_ENGINES } from "./engines.js";
 import { cutIntoDeclarations } from "./export-runtime.js";
+import { optionDescriptions } from "./option-descriptions.js";
 import { parquetBounds } from "./parquet-bounds.js";
 import { print, root, runTool } from "./shell.js";
 
@@ -128,6 +129,7 @@ async function bundle(platform, options) {
       poolHelper,
       parquetBounds,
       exportRuntime,
+      optionDescriptions,
       platform in EDGE ? edgeAssets(EDGE[platform]) : inlineAssets,
       variants(platform),
     ],
@@ -155,7 +157,8 @@ export async function buildJavaScript() {
   const bundles = [await bundle("web", { ...worker, format: "iife" })];
   for (const platform of Object.keys(PLATFORMS)) {
     // Entries share chunks, so there is one CoppiceError, one configuration and one predictor.
-    const entryPoints = ENTRIES.map((name) => `src/js/entries/${name}.ts`);
+    const entryPoints = ENTRIES.map((name) => ({ in: `src/js/entries/${name}.ts`, out: name }));
+    if (platform === "node") entryPoints.push({ in: "src/js/cli/main.ts", out: "cli" });
     bundles.push(await bundle(platform, { entryPoints, outdir: `dist/${platform}`, splitting: true }));
   }
   return bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));

@@ -5,14 +5,16 @@
 //   <!-- options: DATA_OPTIONS -->
 //   <!-- end of options -->
 //
+// With `flags:` in place of `options:`, the table has the names that the command line takes.
 // --check writes nothing, and fails if a table is out of date.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { importSources } from "./import-sources.js";
 import { asCode, readTables } from "./option-tables.js";
 import { filesIn, root } from "./shell.js";
 
-const MARKED = /(<!-- options: (\w+) -->\n).*?(<!-- end of options -->)/gs;
+const MARKED = /(<!-- (options|flags): (\w+) -->\n).*?(<!-- end of options -->)/gs;
 const HEADER = ["Option", "Accepts", "Default", "Meaning"];
 
 /**
@@ -42,12 +44,16 @@ function cellsOf({ name, expected, default: fixed, required, comment }) {
 
 const { values } = parseArgs({ options: { check: { type: "boolean" } } });
 const tables = await readTables();
+const { flagOf } = await importSources(["src/js/cli/flags/names.ts"]);
 
 for (const page of filesIn("docs", ".md")) {
   const before = readFileSync(join(root, page), "utf8");
-  const after = before.replace(MARKED, (_, opening, name, closing) => {
+  const after = before.replace(MARKED, (_, opening, form, name, closing) => {
     if (!tables[name]) throw new Error(`${page} asks for ${name}, which no file of src/js exports.`);
-    return `${opening}\n${markdownTable(tables[name].entries.map(cellsOf))}\n${closing}`;
+    const entries = tables[name].entries.map((entry) =>
+      form === "flags" ? { ...entry, name: flagOf(entry.name) } : entry,
+    );
+    return `${opening}\n${markdownTable(entries.map(cellsOf))}\n${closing}`;
   });
   if (after === before) continue;
   if (values.check) {

@@ -80,6 +80,8 @@ export const asCode = (value) => (typeof value === "string" ? JSON.stringify(val
 export async function addDefaultsToDeclarations() {
   const tables = await readTables();
   for (const source of new Set(Object.values(tables).map(({ file }) => file))) {
+    // The command line has no declarations.
+    if (source.startsWith("src/js/cli/")) continue;
     const file = source.replace("src/js", "dist/types").replace(/\.ts$/, ".d.ts");
     let text = read(file);
     // From the end, so that the positions of earlier comments hold.

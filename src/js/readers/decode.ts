@@ -34,11 +34,12 @@ export function createDecoder(encoding?: string): Decode {
   };
 }
 
-/** The source's text in small pieces. Every line, the last one too, ends in `\n` alone. */
+/** The source's text in small pieces. Every line, the last one too, ends in `\n` alone. A caller that keeps no rows needs no limit. */
 export async function* readText(
   source: OpenSource,
   decode: Decode,
   onRead: (done: number) => void,
+  { hasLimit = true } = {},
 ): AsyncGenerator<string> {
   let done = 0;
   let afterReturn = false;
@@ -46,7 +47,7 @@ export async function* readText(
     for (let at = 0; at < chunk.length; at += PIECE) {
       const piece = typeof chunk === "string" ? chunk.slice(at, at + PIECE) : chunk.subarray(at, at + PIECE);
       done += piece.length;
-      checkBytes(done);
+      if (hasLimit) checkBytes(done);
       const text = typeof piece === "string" ? piece : decode(piece);
       onRead(done);
       if (text === "") continue;

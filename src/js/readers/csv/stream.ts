@@ -13,6 +13,8 @@ const LONGEST_SAMPLE = 1 << 18;
 
 export interface CsvStream {
   dialect: Dialect;
+  /** The file's `sep=` line, or an empty string. */
+  hint: string;
   /** Titles, the header and blank rows are among them. `DataRows` picks out the data. */
   batches: AsyncGenerator<Records<string[]>>;
 }
@@ -62,5 +64,5 @@ export async function openCsv(
     }
     yield reader.end();
   }
-  return { dialect, batches: batches() };
+  return { dialect, hint, batches: batches() };
 }

@@ -22,6 +22,8 @@ const isBlankRow = (row: WrittenRow): boolean => row.every(isBlank);
 export class DataRows<Row extends WrittenRow = WrittenRow> {
   /** The columns' names as written, if there is a header. Like `width`, it is set before any row is given. */
   header?: string[];
+  /** The line on which the header starts. */
+  headerLine?: number;
   /** In a grid it grows with the widest row. */
   width = 0;
   readonly warnings: Warning[] = [];
@@ -117,6 +119,7 @@ export class DataRows<Row extends WrittenRow = WrittenRow> {
     }
     const data = sample.slice(body).filter((row) => filled(row) > 0);
     this.header = names;
+    this.headerLine = names && lines[top];
     this.width = (names ?? sample[top]).length;
     this.#repeatable = names && filled(sample[top]) > 1 ? rows[top] : undefined;
     this.#leastWidth = (names ?? sample[top]).findLastIndex((cell) => !isBlank(cell)) + 1;

@@ -10,6 +10,9 @@ import { inheritRoles, readOutcomes } from "./held-out.js";
 import { filledBatchOf, readPieces, Sender } from "./stream.js";
 import { TimeReader } from "./times.js";
 
+/** Starts each message that is about the validation table. */
+export const IN_VALIDATION = "In the validation table: ";
+
 async function send(
   job: Job,
   held: HeldOutTable,
@@ -32,8 +35,7 @@ async function send(
     },
     recordedTarget(schema),
   );
-  for (const warning of warnings)
-    job.warn({ ...warning, message: `In the validation table: ${warning.message}` });
+  for (const warning of warnings) job.warn({ ...warning, message: IN_VALIDATION + warning.message });
   await job.call("planValidation", { rows: span.count });
   const sender = new Sender(job, "binBlock");
   // Only a trend needs the times, and there is one only if they are a feature.
@@ -54,6 +56,6 @@ export async function sendValidation(job: Job, held: HeldOutTable, head: Dataset
     await send(job, held, head, loss);
   } catch (error) {
     if (!(error instanceof CoppiceError && error.code.startsWith("INVALID"))) throw error;
-    throw new CoppiceError(error.code, `In the validation table: ${error.message}`, error);
+    throw new CoppiceError(error.code, IN_VALIDATION + error.message, error);
   }
 }
