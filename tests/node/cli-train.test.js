@@ -49,6 +49,16 @@ describe("train and evaluate", { concurrency: 2 }, () => {
     assert.equal(importance[0].feature, "area");
   });
 
+  test("--hold-out saves the model that was scored", async () => {
+    const flags = "--group town --loss squared --rounds 5 --hold-out";
+    const { heldOut } = await json(`train sales.csv --target price ${flags} --out held.coppice`);
+    const options = { target: "price", task: "regression", group: "town" };
+    const { train, test } = await splitRows(frame, options);
+    const model = await trainBoostedTrees(frame.take(train), { ...options, loss: "squared", rounds: 5 });
+    assertSaved("held.coppice", model);
+    assert.deepEqual(heldOut.metrics, (await evaluate(model, frame.take(test))).metrics);
+  });
+
   test("rows that are there twice, under different ids, do not flatter the score", async () => {
     const random = randomStream(4);
     const noise = Array.from({ length: 200 }, () => ({ a: random(), b: random(), y: random() }));

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { trainBoostedTrees } from "coppice";
-import { readTable } from "coppice/files";
+import { readTable } from "../../dist/node/files.js";
+import { trainBoostedTrees } from "../../dist/node/index.js";
 import {
   assertRefused,
   fixturePath,

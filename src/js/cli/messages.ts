@@ -28,6 +28,7 @@ const ADVICE: [RegExp, string][] = [
   [/which no model does\. To make one,/, "which no model does. Make one with coppice train, or"],
   [/^The source /, "The file "],
   [/: open it with loadDataset/, ", not a model"],
+  [/([Ss])et "(\w+)": /, '$1et "$2" to '],
   [/([Ss])et "(\w+)" to true\b/, '$1et "$2"'],
   ...Object.entries(LEARNERS).map(([learner, { name }]): [RegExp, string] => [
     new RegExp(`\\b${name}\\b(?!")`, "g"),
@@ -36,7 +37,8 @@ const ADVICE: [RegExp, string][] = [
 ];
 
 /** Other quoted words are the user's own columns and cells, whatever they are called. */
-const BEFORE_AN_OPTION = /(?:\b(?:options?|set|with|without|in|by|a|no|the|pass)|--[\w-]+,? (?:and|or)) $/i;
+const BEFORE_AN_OPTION =
+  /(?:\b(?:options?|set|with|without|in|by|a|no|the|pass|give|each|leave out)|--[\w-]+,? (?:and|or)) $/i;
 const QUOTED = /("(?:[^"\\]|\\.)*")/;
 /** A name that is no ordinary word, or that is followed by its value. */
 const BARE_OPTION = /\btext\.(\w+)|\b([a-z]+[A-Z]\w*)|\b([a-z]+): $/g;

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { CoppiceError, show } from "../../core/errors.js";
 import type { Frame } from "../../core/types.js";
 import type { DataOptions, TreeModel } from "../../entries/index.js";
@@ -14,10 +15,10 @@ import { TRAIN_COMMAND_OPTIONS } from "../flags/options.js";
 import { type Arguments, pick, refuseGiven, type Values } from "../flags/parse.js";
 import { readingOptions, readTableFile } from "../io/input.js";
 import type { Terminal } from "../io/terminal.js";
-import { failureOf, type Notice, noticeOf } from "../messages.js";
+import { about, failureOf, type Notice, noticeOf, noticesOf } from "../messages.js";
 import { columnLines, describeTrees, treeLines } from "../report/models.js";
 import { printResult } from "../report/result.js";
-import { type HeldOut, heldOutLines, scoreHeldOut } from "./held-out.js";
+import { type HeldOut, heldOutLines, scoreOn, scoreOthers, splitFrame } from "./held-out.js";
 import { prepareSaving } from "./saving.js";
 
 const MOST_COLUMNS_SHOWN = 10;
@@ -37,10 +38,11 @@ function checkFlags(values: Values, learner: Learner): void {
     const others = Object.entries(LEARNERS).flatMap(([other, { takes }]) => (name in takes ? other : []));
     refuseUsage(`${flagOf(name)} is for --learner ${others.join(" or ")}, not ${learner}.`);
   }
-  const { fraction, folds } = TRAIN_COMMAND_OPTIONS;
+  const { fraction, folds, holdOut } = TRAIN_COMMAND_OPTIONS;
   if (values.score === false)
-    refuseGiven(values, { fraction, folds }, "is for the score, which --no-score leaves out");
-  if (values.folds !== undefined) refuseGiven(values, { fraction }, "cannot be combined with --folds");
+    refuseGiven(values, { fraction, folds, holdOut }, "is for the score, which --no-score leaves out");
+  if (values.folds !== undefined)
+    refuseGiven(values, { fraction, holdOut }, "cannot be combined with --folds");
 }
 
 /** The API's options for the flags. Those that name files are given as what the files hold. */
@@ -55,6 +57,8 @@ function trainingOptions(
   return {
     ...(pick(values, { ...DATA_OPTIONS, ...LEARNER_FLAGS, ...RUN_OPTIONS }) as DataOptions & TrainOptions),
     ...(Object.keys(text).length > 0 && { text }),
+    // The split and every model share one seed.
+    ...(values.seed === "random" && { seed: randomInt(2 ** 47) }),
     continueFrom,
     validation: typeof share === "string" ? table && { table } : share,
   };
@@ -76,27 +80,35 @@ export async function runTrain({ operands: [file], values }: Arguments, terminal
       ? undefined
       : await readTableFile(validationFile, { ...reading, sheet: undefined }, terminal);
   const options = trainingOptions(values, before, table);
+  const split = flags.holdOut
+    ? await about(file, () => splitFrame(frame, options, flags.fraction), frame)
+    : undefined;
+  const learned = split?.train ?? frame;
 
   const stop = terminal.stopSignal();
   const job = { ...options, finishEarly: stop, onProgress: terminal.progress() };
   // A row's number counts in the table that its message is about.
   const frameOf = ({ message }: { message: string }): Frame =>
-    table && message.startsWith(IN_VALIDATION) ? table : frame;
-  const model = await train(learner, frame, job).catch((error) => {
-    throw failureOf(error, frameOf(error) === frame ? file : validationFile, frameOf(error));
+    table && message.startsWith(IN_VALIDATION) ? table : learned;
+  const model = await train(learner, learned, job).catch((error) => {
+    throw failureOf(error, frameOf(error) === learned ? file : validationFile, frameOf(error));
   });
   // The model is safe before the score is begun.
   const saved = await save(model);
   const warnings = [
-    ...frame.warnings,
-    ...(table?.warnings ?? []).map((warning) => ({ ...warning, message: IN_VALIDATION + warning.message })),
-    ...(model.report?.warnings ?? []),
-  ].map((warning) => noticeOf(warning, frameOf(warning)));
+    ...noticesOf(frame.warnings, frame),
+    ...noticesOf(table?.warnings, table).map((notice) => ({
+      ...notice,
+      message: IN_VALIDATION + notice.message,
+    })),
+    ...(model.report?.warnings ?? []).map((warning) => noticeOf(warning, frameOf(warning))),
+  ];
 
   let heldOut: HeldOut | undefined;
   try {
     const scoring = { ...options, signal: stop, onProgress: terminal.progress("held-out score") };
-    if (score) heldOut = await scoreHeldOut(model, frame, scoring, flags);
+    if (split) heldOut = await scoreOn(model, split.test, scoring);
+    else if (score) heldOut = await scoreOthers(model, frame, scoring, flags);
     if (score && before) warnings.push(SEEN_BEFORE);
   } catch (error) {
     if (!(stop.aborted || error instanceof CoppiceError)) throw error;
@@ -108,11 +120,11 @@ export async function runTrain({ operands: [file], values }: Arguments, terminal
   const lines = [
     ...treeLines(description),
     "",
-    ...(heldOut ? [...heldOutLines(heldOut), ""] : []),
+    ...(heldOut ? [...heldOutLines(heldOut, flags.holdOut), ""] : []),
     ...columnLines(description, MOST_COLUMNS_SHOWN),
     "",
     ...saved.lines,
   ];
-  const data = { ...description, rows: frame.length, heldOut, ...saved.data };
+  const data = { ...description, rows: learned.length, heldOut, ...saved.data };
   await printResult({ data, lines, warnings, isAside: saved.isAside }, values, terminal);
 }

@@ -44,6 +44,8 @@ export const TRAIN_COMMAND_OPTIONS = {
   validation: option(either(aboveZeroBelowOne, aTableFile, aFraction)),
   /** Trains a second model for the held-out score. `--no-score` saves that time. */
   score: option(aBoolean, { default: true }),
+  /** Saves the model that was scored, which has not learned from the held-out rows. No second one is trained. */
+  holdOut: option(aBoolean),
   /** The share of the rows that the score holds out. */
   fraction: option(SPLIT_OPTIONS.fraction),
   /** Scores by cross-validation with this many folds, which is steadier on a small table. */
