@@ -5,7 +5,7 @@ import { type Kept, writeKept } from "./kept.js";
 import { pause } from "./pacing.js";
 import type { Sample } from "./samples.js";
 import { DEFAULTS, type Settings, toAddress } from "./settings.js";
-import { type Data, type Result, state, type TopicResult, update } from "./store.js";
+import { type Data, type Result, state, type TopicResult, type TreeResult, update } from "./store.js";
 import { assess } from "./tables/assess.js";
 import { split } from "./tables/split.js";
 import { trainTable } from "./tables/train.js";
@@ -35,7 +35,7 @@ export function resultOf(model: TreeModel | TopicModel, name: string, kept?: Kep
 
 export function fileOf(result: Result): Uint8Array<ArrayBuffer> {
   const { model } = result;
-  if (result.kind === "trees") return model.save();
+  if (result.kind === "trees") return result.model.save({ threshold: result.threshold });
   const others = typeof model.metadata === "object" ? model.metadata : {};
   return model.save({ metadata: { ...others, topicNames: result.names } });
 }
@@ -59,7 +59,13 @@ export function renameTopic(result: TopicResult, topic: number, name: string): v
   void keep(renamed);
 }
 
-async function obtain({ frame, name }: Data, settings: Settings, job: Work, kept?: Kept): Promise<Result> {
+export function setThreshold(result: TreeResult, threshold: number): void {
+  const changed = { ...result, threshold };
+  update({ result: changed });
+  void keep(changed);
+}
+
+async function obtain({ frame, name, file, reading }: Data, settings: Settings, job: Work, kept?: Kept): Promise<Result> {
   const stopper = new AbortController();
   const { signal, onProgress } = job;
   const run = { signal, onProgress, finishEarly: stopper.signal };
@@ -73,7 +79,7 @@ async function obtain({ frame, name }: Data, settings: Settings, job: Work, kept
     const mixtures =
       model.training?.mixtures() ??
       (await inferTopics(model, documentsOf(frame, settings.text), { signal, onProgress })).mixtures;
-    return { ...resultOf(model, name, kept), origin: { frame, settings, mixtures } } as Result;
+    return { ...resultOf(model, name, kept), origin: { frame, file, reading, settings, mixtures } } as Result;
   }
   const parts = await split(frame, settings);
   const model =
@@ -83,7 +89,7 @@ async function obtain({ frame, name }: Data, settings: Settings, job: Work, kept
   job.stage("Scoring the held-out rows");
   return {
     ...resultOf(model, name, kept),
-    origin: { frame, settings, ...(await assess(model, parts, settings.target, signal)) },
+    origin: { frame, file, reading, settings, ...(await assess(model, parts, settings.target, signal)) },
   } as Result;
 }
 

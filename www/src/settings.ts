@@ -1,4 +1,4 @@
-import type { ColumnType } from "coppice/csv";
+import type { ColumnType, Label } from "coppice";
 
 /** What the user chose. A number that is absent is left to the package. */
 export interface Settings {
@@ -7,6 +7,12 @@ export interface Settings {
   seed?: number;
   target: string;
   exclude: string[];
+  /** The column that says which rows belong together. */
+  group?: string;
+  /** The column that orders the rows of a forecast. */
+  time?: string;
+  /** Of two classes, the one that the user is looking for. */
+  positive?: Label;
   learner: "boosted" | "forest" | "gam";
   task: "auto" | "classification" | "regression";
   rounds?: number;

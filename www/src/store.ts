@@ -1,5 +1,5 @@
 import type { Progress, Report, TopicModel, TreeModel } from "coppice";
-import type { CsvOptions, Frame } from "coppice/csv";
+import type { Frame, TableOptions } from "coppice/files";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Sample } from "./samples.js";
 import { DEFAULTS, type Settings } from "./settings.js";
@@ -7,16 +7,16 @@ import type { Assessment } from "./tables/assess.js";
 
 export interface Data {
   name: string;
-  /** The file is kept so that it can be read again with other column types. */
-  file: Blob;
-  csv: CsvOptions;
+  /** The table as it was opened. Loose documents have no such file. */
+  file?: Blob;
+  /** What the user told the reader, such as `sheet`. Column types are in the settings. */
+  reading: TableOptions;
   frame: Frame;
   sample?: Sample;
 }
 
 /** What a model was trained on, and how. Later changes to the data or the settings do not reach it. */
-export interface Origin {
-  frame: Frame;
+export interface Origin extends Pick<Data, "frame" | "file" | "reading"> {
   settings: Settings;
 }
 
@@ -30,14 +30,18 @@ interface AnyResult {
 export interface TreeResult extends AnyResult {
   kind: "trees";
   model: TreeModel;
+  /** The threshold that the user set. It takes the place of the model's own. */
+  threshold?: number;
   origin?: Origin & Assessment;
 }
 
 export interface TopicResult extends AnyResult {
   kind: "topics";
   model: TopicModel;
-  /** The user's name for each topic, or "". */
+  /** Each topic's name: the user's, or else the model's. The saved model has them as `names`. */
   names: string[];
+  /** The column of text that it was trained on, where that is known. It outlives `origin`. */
+  column?: string;
   coherence?: number[];
   origin?: Origin & { mixtures: Float64Array };
 }

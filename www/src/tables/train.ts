@@ -1,5 +1,5 @@
 import { type RunOptions, type TreeModel, trainBoostedTrees, trainForest, trainGam } from "coppice";
-import type { Frame } from "coppice/csv";
+import type { Frame } from "coppice/files";
 import type { Settings } from "../settings.js";
 
 export const LEARNERS = {
@@ -8,11 +8,30 @@ export const LEARNERS = {
   gam: { name: "GAM", about: "One curve a column, added up. The easiest to read." },
 };
 
-export const dataOptions = ({ target, exclude, task }: Settings) => ({
-  target,
-  exclude: exclude.filter((name) => name !== target),
-  task: task === "auto" ? undefined : task,
-});
+const TRAINERS = { boosted: trainBoostedTrees, forest: trainForest, gam: trainGam };
+
+export function dataOptions({ target, exclude, task, group, time, positive }: Settings) {
+  const others = exclude.filter((name) => ![target, group, time].includes(name));
+  return {
+    target,
+    exclude: others.length > 0 ? others : undefined,
+    task: task === "auto" ? undefined : task,
+    group,
+    time,
+    positive,
+  };
+}
+
+/** The options that the trainer of `settings.learner` is given, as plain values. One that is undefined is left to the package. */
+export function trainingOptions(settings: Settings) {
+  const { learner, seed, rounds, learningRate, leaves, minLeafRows, balanced } = settings;
+  return {
+    ...dataOptions(settings),
+    seed,
+    ...(learner === "forest" ? { trees: rounds } : { rounds, learningRate }),
+    ...(learner !== "gam" && { leaves, minLeafRows, classWeight: balanced ? ("balanced" as const) : undefined }),
+  };
+}
 
 /** `watched` gives a validation curve. It is used only with fixed `rounds`, so it cannot alter the model. */
 export function trainTable(
@@ -21,11 +40,7 @@ export function trainTable(
   run: RunOptions,
   watched?: Frame,
 ): Promise<TreeModel> {
-  const { learner, seed, rounds, learningRate, leaves, minLeafRows, balanced } = settings;
-  const common = { ...dataOptions(settings), ...run, seed };
-  const shape = { leaves, minLeafRows, classWeight: balanced ? ("balanced" as const) : undefined };
-  const stopping = { rounds, learningRate, validation: rounds && watched ? { table: watched } : undefined };
-  if (learner === "forest") return trainForest(table, { ...common, ...shape, trees: rounds });
-  if (learner === "gam") return trainGam(table, { ...common, ...stopping });
-  return trainBoostedTrees(table, { ...common, ...shape, ...stopping });
+  const { learner, rounds } = settings;
+  const curve = watched && rounds && learner !== "forest" ? { validation: { table: watched } } : {};
+  return TRAINERS[learner](table, { ...trainingOptions(settings), ...curve, ...run });
 }
