@@ -1,4 +1,5 @@
 import { defineConfig, type Plugin } from "vite";
+import { offline } from "./offline/plugin.js";
 import { SAMPLE_FILES } from "./samples/files.js";
 
 const headers = {
@@ -23,7 +24,7 @@ const samples: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [samples],
+  plugins: [samples, offline()],
   worker: { format: "es" },
   server: { headers },
   preview: { headers },

@@ -17,7 +17,7 @@ function useWorkspace(wanted: boolean): ComponentType<State> | undefined {
 
 export function App() {
   const state = useStore();
-  const isOpen = Boolean(state.data ?? state.result);
+  const isOpen = !state.atHome;
   const Workspace = useWorkspace(isOpen || Boolean(state.busy));
   return (
     <>
@@ -33,7 +33,7 @@ export function App() {
           </button>
         )}
       </header>
-      <main>{isOpen && Workspace ? <Workspace {...state} /> : <Home kept={state.kept} />}</main>
+      <main>{isOpen && Workspace ? <Workspace {...state} /> : <Home {...state} />}</main>
       <Status busy={state.busy} problem={state.problem} />
       <DropTarget />
     </>

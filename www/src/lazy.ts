@@ -13,6 +13,6 @@ export function reportLoadFailure(): void {
   });
 }
 
-export function withActions(use: (actions: typeof import("./intake/open.js")) => unknown): void {
-  import("./intake/open.js").then(use, reportLoadFailure);
+export function withActions(use: (actions: typeof import("./intake/actions.js")) => unknown): void {
+  import("./intake/actions.js").then(use, reportLoadFailure);
 }

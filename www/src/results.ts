@@ -1,104 +1,115 @@
-// Makes a model the page's result, and keeps it for the next visit.
+// Makes a model the page's result, and keeps it and the user's changes to it on the shelf.
 
-import { inferTopics, loadModel, type TopicModel, type TreeModel } from "coppice";
-import { type Kept, writeKept } from "./kept.js";
-import { pause } from "./pacing.js";
-import type { Sample } from "./samples.js";
-import { DEFAULTS, type Settings, toAddress } from "./settings.js";
-import { type Data, type Result, state, type TopicResult, type TreeResult, update } from "./store.js";
-import { assess } from "./tables/assess.js";
-import { split } from "./tables/split.js";
-import { trainTable } from "./tables/train.js";
-import { documentsOf, trainText } from "./topics/train.js";
-import { type Work, work } from "./work.js";
+import type { TopicModel, TreeModel } from "coppice";
+import { toAddress } from "./address.js";
+import { checksum, checksumOf } from "./shelf/checksum.js";
+import { describe, scoresOf, titleOf } from "./shelf/describe.js";
+import { amend, findEntry, shelve } from "./shelf/entries.js";
+import { type Shelved, withoutCells } from "./shelf/storage.js";
+import {
+  type Data,
+  type Result,
+  showWork,
+  state,
+  type TopicResult,
+  type TreeResult,
+  update,
+} from "./store.js";
+import { givenNames, namesOf, saveNamed } from "./topics/names.js";
 
 let results = 0;
-/** The sample and settings that the current result came from. */
-let address: string | undefined;
 
-export const sampleSettings = (sample: Sample): Settings => ({ ...DEFAULTS, ...sample.settings });
-
-/** Leaving the first screen adds a step to the history, so that Back returns to it. */
-export function showAddress(hash: string): void {
-  history[location.hash === "" ? "pushState" : "replaceState"](null, "", hash);
+/** A model that is already on the shelf gets its names and its threshold from there. */
+export async function resultOf(
+  model: TreeModel | TopicModel,
+  name: string,
+  key = checksum(model.save()),
+): Promise<Result> {
+  const kept = findEntry(key);
+  const common = { id: ++results, key, name, report: model.report ?? kept?.report };
+  if (model.kind !== "topics") return { ...common, kind: "trees", model, threshold: kept?.threshold };
+  const coherence = model.training?.coherence ?? kept?.coherence;
+  const column = kept?.settings?.text;
+  return { ...common, kind: "topics", model, coherence, column, ...(await namesOf(model, kept?.names)) };
 }
 
-export function resultOf(model: TreeModel | TopicModel, name: string, kept?: Kept): Result {
-  const common = { id: ++results, name, report: model.report ?? kept?.report };
-  if (model.kind !== "topics") return { ...common, kind: "trees", model };
-  const saved = (model.metadata as { topicNames?: unknown[] } | null | undefined)?.topicNames;
-  const names = Array.from({ length: model.topics }, (_, topic) =>
-    typeof saved?.[topic] === "string" ? saved[topic] : "",
-  );
-  return { ...common, kind: "topics", model, names, coherence: model.training?.coherence ?? kept?.coherence };
+export const fileOf = (result: Result): Uint8Array<ArrayBuffer> =>
+  result.kind === "trees" ? result.model.save({ threshold: result.threshold }) : saveNamed(result);
+
+/** Two models have the same one if they were scored on the same column of the same rows. */
+export async function testKey(
+  { blob, layout, reading }: Data,
+  column: string,
+  rows: number[] = [],
+): Promise<string> {
+  return JSON.stringify([await checksumOf(blob), layout, reading.sheet, column, checksum(rows)]);
 }
 
-export function fileOf(result: Result): Uint8Array<ArrayBuffer> {
-  const { model } = result;
-  if (result.kind === "trees") return result.model.save({ threshold: result.threshold });
-  const others = typeof model.metadata === "object" ? model.metadata : {};
-  return model.save({ metadata: { ...others, topicNames: result.names } });
+/** What the shelf keeps of a model's training. */
+async function recordOf(result: Result, data: Data): Promise<Partial<Shelved>> {
+  const { origin, report } = result;
+  if (!origin) return {};
+  const { settings } = origin;
+  const { blob, layout, reading, sample } = data;
+  return {
+    name: result.name,
+    settings,
+    source: { checksum: await checksumOf(blob), layout, reading },
+    testedOn: await ("heldOutRows" in origin
+      ? testKey(data, settings.target, origin.heldOutRows)
+      : testKey(data, settings.text)),
+    address: sample && toAddress(sample, settings),
+    // The samples are public, so only their warnings may be kept.
+    report: report && { ...withoutCells(report), warnings: sample ? report.warnings : [] },
+    scores: scoresOf(result),
+  };
 }
 
-async function keep(result: Result): Promise<void> {
-  const { name, report } = result;
-  const coherence = result.kind === "topics" ? result.coherence : undefined;
-  if (await writeKept({ name, report, coherence, address, bytes: fileOf(result) })) update({ kept: name });
+/** A sample's own address stands for its whole training, so a model that was stopped early adds its key. */
+export const addressOf = ({ address, key, report }: Shelved): string =>
+  address ? address + (report?.finishedEarly ? `&model=${key}` : "") : `#model=${key}`;
+
+/** Shows `result` and puts it on the shelf. Without `data`, the page shows the model alone. */
+export async function adopt(result: Result, data: Data | undefined, signal: AbortSignal): Promise<void> {
+  const { key, name, model } = result;
+  const bytes = model.save();
+  const kept = findEntry(key);
+  const entry: Shelved = {
+    key,
+    name,
+    title: titleOf(result),
+    savedAt: Date.now(),
+    scores: scoresOf(result),
+    ...kept,
+    ...(model.report && { savedAt: Date.now() }),
+    ...(data && (await recordOf(result, data))),
+    ...(result.kind === "topics" && { names: givenNames(result), coherence: result.coherence }),
+    about: describe(result),
+    bytes: bytes.length,
+  };
+  signal.throwIfAborted();
+  await shelve(entry, bytes);
+  signal.throwIfAborted();
+  const tab = result.kind === "topics" ? "topics" : result.origin ? "score" : "explain";
+  update({ data, result, tab, follows: undefined });
+  showWork(addressOf(entry));
 }
 
-export async function adopt(result: Result, sample?: Sample): Promise<void> {
-  address = sample && result.origin && toAddress(sample.id, result.origin.settings, sampleSettings(sample));
-  showAddress(address ?? "#model=last");
-  update({ result, tab: result.kind === "topics" ? "topics" : result.origin ? "score" : "explain" });
-  await keep(result);
-}
-
+/** An empty name brings the topic's label back. */
 export function renameTopic(result: TopicResult, topic: number, name: string): void {
-  const renamed = { ...result, names: result.names.with(topic, name) };
-  update({ result: renamed });
-  void keep(renamed);
+  const renamed = { ...result, names: result.names.with(topic, name || result.labels[topic]) };
+  // A seed names its topic anew in every training, so it has to follow.
+  const follow = <T extends { name: string }>(seed: T): T =>
+    name && seed.name === result.names[topic] ? { ...seed, name } : seed;
+  const kept = findEntry(result.key)?.settings;
+  update({ result: renamed, settings: { ...state.settings, seeds: state.settings.seeds.map(follow) } });
+  amend(result.key, {
+    names: givenNames(renamed),
+    settings: kept && { ...kept, seeds: kept.seeds.map(follow) },
+  });
 }
 
 export function setThreshold(result: TreeResult, threshold: number): void {
-  const changed = { ...result, threshold };
-  update({ result: changed });
-  void keep(changed);
-}
-
-async function obtain({ frame, name, file, reading }: Data, settings: Settings, job: Work, kept?: Kept): Promise<Result> {
-  const stopper = new AbortController();
-  const { signal, onProgress } = job;
-  const run = { signal, onProgress, finishEarly: stopper.signal };
-  const restored = kept && (await loadModel(kept.bytes));
-  if (!restored) job.stage("Training", () => stopper.abort());
-  await pause();
-
-  if (settings.mode === "topics") {
-    const model = restored?.kind === "topics" ? restored : await trainText(frame, settings, run);
-    job.stage("Reading the topics");
-    const mixtures =
-      model.training?.mixtures() ??
-      (await inferTopics(model, documentsOf(frame, settings.text), { signal, onProgress })).mixtures;
-    return { ...resultOf(model, name, kept), origin: { frame, file, reading, settings, mixtures } } as Result;
-  }
-  const parts = await split(frame, settings);
-  const model =
-    restored && restored.kind !== "topics"
-      ? restored
-      : await trainTable(parts.training, settings, run, parts.heldOut);
-  job.stage("Scoring the held-out rows");
-  return {
-    ...resultOf(model, name, kept),
-    origin: { frame, file, reading, settings, ...(await assess(model, parts, settings.target, signal)) },
-  } as Result;
-}
-
-/** `kept` is a model that was already trained on this data with these settings. */
-export function train(data: Data, kept?: Kept): Promise<void> {
-  const { settings } = state;
-  return work(kept ? "Opening your last model" : "Training", "Could not train", async (job) => {
-    const result = await obtain(data, settings, job, kept);
-    job.signal.throwIfAborted();
-    await adopt(result, data.sample);
-  });
+  update({ result: { ...result, threshold } });
+  amend(result.key, { threshold });
 }

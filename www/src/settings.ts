@@ -1,5 +1,13 @@
 import type { ColumnType, Label } from "coppice";
 
+/** What a file holds: a table, a document in each line or paragraph, or the files of a folder. */
+export type Layout = "table" | "lines" | "paragraphs" | "folder";
+
+export interface Seed {
+  name: string;
+  words: string[];
+}
+
 /** What the user chose. A number that is absent is left to the package. */
 export interface Settings {
   mode: "trees" | "topics";
@@ -23,8 +31,10 @@ export interface Settings {
   text: string;
   topics?: number;
   iterations?: number;
+  seeds: Seed[];
   stopWords: string[];
   phrases: boolean;
+  stem: boolean;
 }
 
 export const DEFAULTS: Settings = {
@@ -36,59 +46,35 @@ export const DEFAULTS: Settings = {
   task: "auto",
   balanced: false,
   text: "",
+  seeds: [],
   stopWords: [],
   phrases: false,
+  stem: false,
 };
 
-const NUMBERS = ["seed", "rounds", "learningRate", "leaves", "minLeafRows", "topics", "iterations"] as const;
-const CHOICES = {
-  mode: ["trees", "topics"],
-  learner: ["boosted", "forest", "gam"],
-  task: ["auto", "classification", "regression"],
-};
 export const COLUMN_TYPES: ColumnType[] = ["number", "category", "date", "time", "text"];
 
-/** The part of the URL after `#`, which a browser never sends. It holds what differs from `base`. */
-export function toAddress(sample: string, settings: Settings, base: Settings): string {
-  const query = new URLSearchParams({ sample });
-  for (const name of [
-    ...NUMBERS,
-    "mode",
-    "learner",
-    "task",
-    "target",
-    "text",
-    "balanced",
-    "phrases",
-  ] as const) {
-    if (settings[name] !== base[name]) query.set(name, String(settings[name] ?? ""));
-  }
-  for (const column of settings.exclude) query.append("exclude", column);
-  for (const word of settings.stopWords) query.append("stop", word);
-  for (const [column, type] of settings.types) query.append(type === "text" ? "words" : type, column);
-  return `#${query}`;
-}
-
-export function fromAddress(query: URLSearchParams, base: Settings): Settings {
-  const settings: Settings = {
-    ...base,
-    target: query.get("target") ?? base.target,
-    text: query.get("text") ?? base.text,
-    balanced: query.get("balanced") === "true",
-    phrases: query.get("phrases") === "true",
-    exclude: query.getAll("exclude"),
-    stopWords: query.getAll("stop"),
-    types: COLUMN_TYPES.flatMap((type) =>
-      query.getAll(type === "text" ? "words" : type).map((column): [string, ColumnType] => [column, type]),
-    ),
-  };
-  for (const name of NUMBERS) {
-    const value = query.get(name);
-    if (value !== null) settings[name] = value === "" ? undefined : Number(value);
-  }
-  for (const [name, choices] of Object.entries(CHOICES)) {
-    const value = query.get(name) ?? "";
-    if (choices.includes(value)) Object.assign(settings, { [name]: value });
-  }
-  return settings;
-}
+/** What the page calls its controls, by the name of the setting or of the package's option. */
+export const LABELS = {
+  target: "Column to predict",
+  task: "Target holds",
+  group: "Do several rows belong together?",
+  time: "Is this a forecast?",
+  positive: "Which outcome are you looking for?",
+  rounds: "Rounds",
+  trees: "Trees",
+  learningRate: "Learning rate",
+  leaves: "Leaves a tree",
+  minLeafRows: "Least rows a leaf",
+  classWeight: "Give rare classes more weight",
+  seed: "Random seed",
+  topics: "Number of topics",
+  iterations: "Sweeps",
+  phrases: "Join common two-word phrases",
+  stem: "Count a word's forms as one",
+  encoding: "Encoding",
+  decimal: "Numbers",
+  dateOrder: "Dates",
+  header: "First row",
+  sheet: "Sheet",
+};

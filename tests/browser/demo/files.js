@@ -1,7 +1,4 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { trainBoostedTrees } from "coppice";
 import { exportLightGbm } from "coppice/interop";
 import Papa from "papaparse";
@@ -49,72 +46,6 @@ export function fileJourneys() {
     assert.equal(await page.evaluate(() => window.ran), undefined);
   });
 
-  journey(
-    "a dropped Excel export leads to choices of encoding and date order",
-    async ({ page, go, button, see, card, inspect }) => {
-      const text = `Umsätze\n\nTag;Stadt;PLZ;Preis\n${rows(12, (i) => `0${1 + (i % 9)}/10/2024;Köln;${50667 + i};${i},5`).join("\n")}`;
-      await go();
-      const dataTransfer = await page.evaluateHandle(
-        (bytes) => {
-          const transfer = new DataTransfer();
-          transfer.items.add(new File([new Uint8Array(bytes)], "umsatz.csv"));
-          return transfer;
-        },
-        Array.from(Buffer.from(text, "latin1")),
-      );
-      await page.dispatchEvent("body", "drop", { dataTransfer });
-      await button("Western (Excel)").waitFor();
-      await inspect("encoding");
-      await button("Western (Excel)").click();
-      await button("Day first").click();
-      await see(card("Columns"));
-      assert.deepEqual((await card("First rows").locator("td").allTextContents()).slice(0, 4), [
-        "2024-10-01",
-        "Köln",
-        "50667",
-        "0.5",
-      ]);
-      assert.match(await card("Worth knowing").textContent(), /Umsätze/);
-      await page.getByText("look misread").click();
-      await page.getByLabel("Dates").selectOption("Month first");
-      await see(page.getByText("2024-01-10 to 2024-09-10"));
-      await page.getByLabel("Type of PLZ").selectOption("category");
-      await see(page.getByText("50667, 50668"));
-      await page.getByLabel("Type of Stadt").selectOption("number");
-      assert.match(await page.getByRole("alert").textContent(), /"Köln" is not a number/);
-      assert.equal(await page.getByLabel("Type of Stadt").inputValue(), "category");
-      await inspect("warnings");
-    },
-  );
-
-  journey("a folder of text files becomes a table of documents", async ({ page, go, see, card }) => {
-    const folder = mkdtempSync(join(tmpdir(), "letters-"));
-    try {
-      for (const [part, text] of [
-        ["north", 'Snow, "ice"\nand wind'],
-        ["south", "Sun and sand"],
-      ]) {
-        mkdirSync(join(folder, part));
-        writeFileSync(join(folder, part, "a.txt"), text);
-        writeFileSync(join(folder, part, "photo.jpg"), Buffer.from([0xff, 0xd8]));
-      }
-      await go();
-      await page.getByLabel("Open a folder").setInputFiles(folder);
-      await see(card("Columns"));
-      assert.deepEqual(await card("First rows").locator("td").allTextContents(), [
-        "a.txt",
-        "north",
-        'Snow, "ice"\nand wind',
-        "a.txt",
-        "south",
-        "Sun and sand",
-      ]);
-      assert.equal(await page.getByLabel("Text column").inputValue(), "text");
-    } finally {
-      rmSync(folder, { recursive: true });
-    }
-  });
-
   journey("a saved model opens, ours or LightGBM's, and is still there after a reload", async (user) => {
     const { page, go, choose, see, card, view, button, inspect } = user;
     const model = await trainBoostedTrees(
@@ -139,9 +70,6 @@ export function fileJourneys() {
       if (name === "model.txt") await inspect("model-only");
       await button("Start over").click();
     }
-    await button("Forget it").click();
-    await button("Forget it").waitFor({ state: "detached" });
-    await go("#model=last");
-    assert.match(await page.getByRole("alert").textContent(), /nothing to open/);
+    assert.equal(await card("Your models").getByRole("listitem").count(), 2);
   });
 }

@@ -3,23 +3,26 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
+import { firefox } from "playwright-core";
 import { build } from "vite";
 import { launchChromium } from "../../support/chromium.js";
+import { findProgram, needs } from "../../support/needs.js";
 import { projectRoot, serve } from "../../support/server.js";
 
 const PATIENCE_MS = 120_000;
 const DESKTOP = { width: 1360, height: 900 };
 const PHONE = { width: 390, height: 800 };
-let browser;
+const FIREFOX = process.env.COPPICE_FIREFOX ?? findProgram(["firefox-esr", "firefox"]);
+let chromium;
 
 export const siteFile = (path) => readFileSync(join(projectRoot, "www/dist", path));
 
 export async function openSite() {
   await build({ root: join(projectRoot, "www"), logLevel: "error" });
-  browser = await launchChromium();
+  chromium = await launchChromium();
 }
 
-export const closeSite = () => browser?.close();
+export const closeSite = () => chromium?.close();
 
 /** Checks accessibility and width on a light desktop and a dark phone. */
 async function inspect(page, name) {
@@ -82,6 +85,17 @@ function userOf(page, server) {
     },
     choose: (label, name, content) =>
       page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) }),
+    async drop(target, name, content) {
+      const dataTransfer = await page.evaluateHandle(
+        ([name, bytes]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([new Uint8Array(bytes)], name));
+          return transfer;
+        },
+        [name, Array.from(Buffer.from(content))],
+      );
+      await target.dispatchEvent("drop", { dataTransfer });
+    },
     async download(start) {
       const [download] = await Promise.all([page.waitForEvent("download"), start()]);
       return readFileSync(await download.path());
@@ -96,14 +110,23 @@ function userOf(page, server) {
   };
 }
 
-/** A test in a fresh profile, which also fails on a console error or a request to another origin. */
-export function journey(name, run, { isolated = true } = {}) {
-  test(name, async () => {
-    const server = await serve({ folder: join(projectRoot, "www"), isolated });
+/**
+ * A test in a fresh profile, which also fails on a console error or a request to another origin.
+ * The service worker runs only where the test is about it, since it fetches the whole site.
+ */
+export function journey(name, run, { isolated = true, inFirefox, intercept, serviceWorkers = "block" } = {}) {
+  const options = inFirefox ? needs(FIREFOX, "No Firefox: put it on PATH, or set COPPICE_FIREFOX.") : {};
+  test(name, options, async (test) => {
+    // An ordinary Firefox is driven over WebDriver BiDi.
+    const browser = inFirefox
+      ? await firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+      : chromium;
+    if (inFirefox) test.after(() => browser.close());
+    const server = await serve({ folder: join(projectRoot, "www"), isolated, intercept });
     const context = await browser.newContext({
       viewport: DESKTOP,
-      reducedMotion: "reduce",
-      permissions: ["clipboard-read", "clipboard-write"],
+      serviceWorkers,
+      ...(!inFirefox && { reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] }),
     });
     context.setDefaultTimeout(PATIENCE_MS);
     const faults = [];

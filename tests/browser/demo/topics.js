@@ -1,53 +1,73 @@
 import assert from "node:assert/strict";
-import { loadModel } from "coppice";
+import { loadModel, trainTopics } from "coppice";
 import { readCsv } from "coppice/csv";
-import { journey, percent } from "./site.js";
+import { csvOf, generate, pick } from "../../support/tables.js";
+import { journey, percent, siteFile } from "./site.js";
 import { copyCode, runWebCode } from "./snippets.js";
 
-const TEXT = "Congress must cut taxes so that families can pay for schools and health care";
+const MAP = "Topic map";
+const TEXT = "Roasted beef chuck, lean and boneless";
+const THEMES = [
+  "parcel courier delivery late box doorstep tracking",
+  "refund invoice charge card bank receipt payment",
+  "password login locked reset email browser code",
+].map((theme) => theme.split(" "));
+const sentence = (random, theme) => Array.from({ length: 6 }, () => pick(random, THEMES[theme])).join(" ");
+
+/** By phone, people only ask about the second theme, or leave the answer blank. */
+const answers = csvOf(
+  generate(400, (random, row) => {
+    const byPhone = row % 4 === 3;
+    const answer = byPhone && row % 8 === 3 ? "" : sentence(random, byPhone ? 1 : row % 4);
+    return { year: 2021 + (row % 3), channel: byPhone ? "phone" : `shop ${row % 20}`, answer };
+  }),
+);
+
+const topicWith = (model, word) => model.infer(word).findIndex((share) => share > 0.5);
+
+async function downloadModel({ view, download, button }) {
+  await view("Take it away", "The model");
+  return loadModel(await download(() => button("Download the model").click()));
+}
+
+async function rename({ page }, topic, name) {
+  await page.getByRole("button", { name: new RegExp(`^Topic ${topic}:`) }).click();
+  await page.getByLabel(`Name of topic ${topic}`).fill(name);
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: `Topic ${topic}: ${name}` }).waitFor();
+}
 
 export function topicJourneys() {
   journey("topic 3 is the same topic in the chart, the downloads and the API", async (user) => {
     const { page, go, see, card, view, button, bars, download, inspect, choose } = user;
-    const shownWords = async () => (await bars(card("Topic 3"))).map(([word]) => word);
-    await go("#sample=addresses&iterations=100000");
-    await card("Topics so far").waitFor();
-    await card("Learning").locator("svg").waitFor();
-    await inspect("topics-training");
-    await button("Stop and keep").click();
-    await see(card("Topic map"));
-    await page.getByRole("button", { name: /^Topic 3:/ }).click();
-    await page.getByLabel("Name of topic 3").fill("Mine");
-    await page.keyboard.press("Enter");
-    await page.getByRole("button", { name: "Topic 3: Mine" }).waitFor();
+    const foods = await readCsv(siteFile("samples/foods.csv"));
+    const expected = await trainTopics(foods.column("food"), { topics: 20 });
+    await go("#sample=foods");
+    await see(card(MAP));
+    assert.deepEqual(await card("All topics").locator("tbody th span").allTextContents(), expected.names);
+    await rename(user, 3, "Mine");
     await inspect("topics");
     const frequent = await bars(card("Topic 3"));
     await page.getByLabel("Relevance").fill("0.3");
-    const distinctive = await shownWords();
-    const marked = await page.locator("mark").allTextContents();
-    const [share, row] = (await page.locator(".documents .note").first().textContent()).split(" · ");
-    await page.getByLabel("Group by").selectOption("party");
-    const byParty = new Map(await bars(card("Topic 3 by party")));
+    const distinctive = (await bars(card("Topic 3"))).map(([word]) => word);
+    const [share, line] = (await page.locator(".documents .note").first().textContent()).split(" · ");
+    assert.equal(
+      share,
+      percent(expected.training.mixture(Number(line.slice("line ".length)) - foods.line(0))[3]),
+    );
 
     await view("Take it away", "The model");
     const file = await download(() => button("Download the model").click());
     const model = await loadModel(file);
-    assert.equal(model.metadata.topicNames[3], "Mine");
+    assert.deepEqual(model.names, expected.names.with(3, "Mine"));
     assert.deepEqual(
       frequent,
-      model.topWords(3, { count: 12 }).map(({ word, count }) => [word, count.toLocaleString("en")]),
+      expected.topWords(3, { count: 12 }).map(({ word, count }) => [word, count.toLocaleString("en")]),
     );
     assert.deepEqual(
       distinctive,
-      model.topWords(3, { count: 12, relevance: 0.3 }).map(({ word }) => word),
+      expected.topWords(3, { count: 12, relevance: 0.3 }).map(({ word }) => word),
     );
-    const top = model.topWords(3, { count: 30 }).map(({ word }) => word);
-    assert.ok(marked.length > 0 && marked.every((word) => top.includes(word.toLowerCase())));
-    const output = await readCsv(await download(() => button("For this data").click()));
-    const shares = output.column("topic 3: Mine");
-    assert.equal(share, percent(shares[Number(row.slice("row ".length))]));
-    const whigs = shares.filter((_, at) => output.column("party")[at] === "Whig");
-    assert.equal(byParty.get("Whig"), percent(whigs.reduce((sum, one) => sum + one) / whigs.length));
     const [tagged] = await readCsv(await download(() => choose("For another file", "new.txt", TEXT)));
     assert.equal(tagged["topic 3: Mine"], Number(model.infer(TEXT)[3].toPrecision(6)));
     const { input, answer } = await runWebCode(await copyCode(user, "Web app"), file);
@@ -56,46 +76,101 @@ export function topicJourneys() {
     await view("Try a text", "A new text");
     await page.getByLabel("Text to tag").fill(TEXT);
     const mixture = model.infer(TEXT);
-    const [[label, amount]] = await bars(card("Its mixture"));
-    assert.deepEqual(
-      [Number.parseInt(label, 10), amount],
-      [mixture.indexOf(Math.max(...mixture)), percent(Math.max(...mixture))],
-    );
-    await inspect("try-text");
+    const best = mixture.indexOf(Math.max(...mixture));
+    assert.deepEqual((await bars(card("Its mixture")))[0], [
+      `${best} ${model.names[best]}`,
+      percent(mixture[best]),
+    ]);
 
     await page.reload();
-    await see(card("Topic map"));
+    await see(card(MAP));
     await page.getByRole("button", { name: "Topic 3: Mine" }).click();
     assert.deepEqual(await bars(card("Topic 3")), frequent);
-    await go("#model=last");
-    await see(page.locator(".model-only").getByRole("button", { name: "Topic 3: Mine" }));
   });
 
-  journey("pasted documents give topics, and a clicked word becomes a stop word", async (user) => {
-    const { page, go, button, see, card, train, inspect } = user;
-    const themes = ["parcel courier delivery late box", "refund invoice charge card bank"].map((theme) =>
-      theme.split(" "),
-    );
-    const lines = Array.from({ length: 60 }, (_, i) =>
-      themes[i % 2].filter((_, word) => word !== i % 5).join(", "),
-    );
-    await go();
-    await button("Paste text").click();
-    await page.getByRole("textbox").fill(lines.join("\n"));
-    await inspect("paste");
-    await button("Read as documents").click();
-    await see(page.getByText("60 rows"));
-    await page.getByLabel("Number of topics").fill("2");
-    await train("Topic map");
-    const word = await page.locator(".word").first().textContent();
-    await button(word).click();
-    await button("Train again without 1 word").click();
-    await page.locator(".word[aria-pressed=true]").waitFor({ state: "detached" });
-    await see(card("Topic map"));
-    const listed = await card("All topics").textContent();
-    assert.deepEqual(
-      themes.flat().filter((one) => !listed.includes(one)),
-      [word],
-    );
-  });
+  journey(
+    "a topic's name and the stop words follow the work through training, a download and a reload",
+    async (user) => {
+      const { page, go, choose, see, card, button, train, bars, inspect, view } = user;
+      const NAME = "Parcels that came late, or were left on somebody else's doorstep";
+      const first = await trainTopics((await readCsv(answers)).column("answer"), { topics: "auto" });
+      const topic = topicWith(first, "parcel");
+      await go();
+      await choose("Open a file", "answers.csv", answers);
+      await see(card("Columns"));
+      await train(MAP);
+      await rename(user, topic, NAME);
+      assert.deepEqual(
+        await page
+          .locator('.chart [aria-label="x-axis tick label"]')
+          .first()
+          .locator("text")
+          .allTextContents(),
+        ["2021", "2022", "2023"],
+      );
+      await page.getByLabel("Group by").selectOption("channel");
+      await page.getByRole("button", { name: /^Show all values/ }).click();
+      assert.equal(new Map(await bars(card(`Topic ${topic} by channel`))).get("phone"), "0.0%");
+
+      await button("courier").click();
+      assert.equal(await page.getByLabel("Stop words").inputValue(), "courier");
+      await page.getByLabel("Stop words").fill("courier, Bank");
+      await button("Add a topic from seed words").click();
+      await page.getByLabel("Name of wanted topic 1").fill("Access");
+      await page.getByLabel("Seed words of wanted topic 1").fill("password, locked");
+      await inspect("topics-steered");
+      await button("Train again without 2 words").click();
+      await see(page.getByRole("button", { name: "Topic 0: Access" }));
+      const model = await downloadModel(user);
+      assert.deepEqual([topicWith(model, "login"), model.names[topicWith(model, "parcel")]], [0, NAME]);
+      assert.deepEqual(model.knownWords("courier bank box"), ["box"]);
+
+      await page.reload();
+      await see(page.locator(".model-only").getByRole("button", { name: NAME }));
+      assert.match(await page.locator(".title").textContent(), /Stop words: courier, Bank/);
+      await choose("Open its data", "answers.csv", answers);
+      await see(page.locator(".documents"));
+      assert.equal(await page.getByLabel("Stop words").inputValue(), "courier, Bank");
+      await page.getByLabel("Number of topics").fill("1");
+      await train(MAP);
+      assert.match(
+        await card("Worth knowing").textContent(),
+        /No topic of its own is left for the name "Parcels/,
+      );
+      await view("Models", "Your models");
+      assert.equal(await card("Your models").getByRole("listitem").count(), 3);
+    },
+  );
+
+  journey(
+    "without the headers, topics can be cancelled or stopped, and an excerpt is the passage on the topic",
+    async ({ page, go, button, see, card, inspect }) => {
+      const aside = `${"And so it was that they had all been there, as it were. ".repeat(20)}`;
+      const letters = generate(300, (random, row) => {
+        const passage = Array.from({ length: 5 }, () => sentence(random, row % 3)).join(". ");
+        return `${THEMES[row % 3][0]}. ${aside}${passage}.`;
+      });
+      await go();
+      await button("Paste text").click();
+      await page.getByRole("textbox").fill(letters.join("\n"));
+      await button("Read as documents").click();
+      await see(page.getByText("300 rows"));
+      await page.getByLabel("Number of topics").fill("3");
+      await page.getByText("Settings").click();
+      await page.getByLabel("Sweeps").fill("1000000");
+      await button("Train").click();
+      await card("Topics so far").waitFor();
+      await button("Cancel").click();
+      await see(card("Columns"));
+      assert.ok(await button("Topics").isDisabled());
+      await button("Train").click();
+      await card("Topics so far").waitFor();
+      await inspect("topics-training");
+      await button("Stop and keep").click();
+      await see(card(MAP));
+      assert.match(await card("How it learned").textContent(), /stopped early/);
+      assert.equal(await page.locator(".passage").first().locator("mark").count(), 30);
+    },
+    { isolated: false },
+  );
 }

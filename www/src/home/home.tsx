@@ -1,7 +1,7 @@
-import { writeKept } from "../kept.js";
 import { withActions } from "../lazy.js";
 import { SAMPLES } from "../samples.js";
-import { update } from "../store.js";
+import { Shelf } from "../shelf/shelf.js";
+import { type State, showWork } from "../store.js";
 import { FileButton } from "../ui/file-button.js";
 import { Paste } from "./paste.js";
 import { Woodland } from "./woodland.js";
@@ -13,27 +13,21 @@ function retry({ currentTarget }: { currentTarget: HTMLAnchorElement }): void {
   if (currentTarget.hash === location.hash) withActions((actions) => actions.openAddress());
 }
 
-function LastModel({ name }: { name: string }) {
+function OpenWork({ name }: { name: string }) {
   return (
-    <p class="last-model">
+    <p class="open-work">
       <span>
-        This browser has kept your last model, from <strong>{name}</strong>.
+        <strong>{name}</strong> is still open.
       </span>
-      <button type="button" class="link" onClick={() => withActions((actions) => actions.openKept())}>
-        Open it
-      </button>
-      <button
-        type="button"
-        class="link"
-        onClick={() => writeKept(undefined).then(() => update({ kept: undefined }))}
-      >
-        Forget it
+      <button type="button" class="link" onClick={() => showWork()}>
+        Go back to it
       </button>
     </p>
   );
 }
 
-export function Home({ kept }: { kept?: string }) {
+export function Home({ data, result, shelf, atHome }: State) {
+  const name = atHome ? (data ?? result)?.name : undefined;
   return (
     <div class="home">
       <section class="hero">
@@ -52,11 +46,14 @@ export function Home({ kept }: { kept?: string }) {
             </FileButton>
             <Paste />
           </div>
-          <p class="note">Or drop a CSV, a folder of text files, or a coppice, XGBoost or LightGBM model.</p>
+          <p class="note">
+            Or drop it here: Excel, CSV, Parquet, JSON, text files, or a coppice, XGBoost or LightGBM model.
+          </p>
         </div>
         <Woodland />
       </section>
-      {kept !== undefined && <LastModel name={kept} />}
+      {name !== undefined && <OpenWork name={name} />}
+      {shelf.length > 0 && <Shelf entries={shelf} />}
       <section aria-labelledby="samples">
         <h2 id="samples" class="eyebrow">
           No file at hand? One click trains on real data

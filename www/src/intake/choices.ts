@@ -1,32 +1,35 @@
-import type { CsvOptions } from "coppice/csv";
-import type { Problem } from "../store.js";
+// The answers that a user can give about how a file is written.
 
-const ANSWERS: [option: keyof CsvOptions, label: string, value: string | boolean][] = [
-  ["encoding", "Western (Excel)", "windows-1252"],
-  ["encoding", "UTF-16", "utf-16le"],
-  ["encoding", "Central European", "windows-1250"],
-  ["encoding", "Cyrillic", "windows-1251"],
-  ["encoding", "Japanese", "shift_jis"],
-  ["encoding", "Chinese", "gb18030"],
-  ["encoding", "Korean", "euc-kr"],
-  ["dateOrder", "Day first", "dmy"],
-  ["dateOrder", "Month first", "mdy"],
-  ["decimal", "Decimal point (1.5)", "."],
-  ["decimal", "Decimal comma (1,5)", ","],
-  ["header", "Holds the names", true],
-  ["header", "Holds data", false],
+import type { Layout } from "../settings.js";
+import type { Answer } from "../work.js";
+
+export const ANSWERS = {
+  encoding: [
+    ["Western (Excel)", "windows-1252"],
+    ["UTF-16", "utf-16le"],
+    ["Central European", "windows-1250"],
+    ["Cyrillic", "windows-1251"],
+    ["Japanese", "shift_jis"],
+    ["Chinese", "gb18030"],
+    ["Korean", "euc-kr"],
+  ],
+  decimal: [
+    ["Decimal point (1.5)", "."],
+    ["Decimal comma (1,5)", ","],
+  ],
+  dateOrder: [
+    ["Day first", "dmy"],
+    ["Month first", "mdy"],
+  ],
+  header: [
+    ["Holds the names", true],
+    ["Holds data", false],
+  ],
+  escape: [["A backslash keeps a quote in its cell", "\\"]],
+} as const satisfies Record<string, Answer<string | boolean>[]>;
+
+export const LAYOUTS: Answer<Layout>[] = [
+  ["A table", "table"],
+  ["A document a line", "lines"],
+  ["A document a paragraph", "paragraphs"],
 ];
-
-export const answersTo = (wanted: keyof CsvOptions) =>
-  ANSWERS.filter(([option]) => option === wanted).map(([, label, value]) => ({ label, value }));
-
-/**
- * Offers ways to read an ambiguous file again. The reader's error quotes the option that would settle the
- * matter, and each other value of that option becomes a choice.
- */
-export const readingChoices =
-  (csv: CsvOptions, retry: (csv: CsvOptions) => void) =>
-  (message: string): Problem["choices"] =>
-    ANSWERS.filter(([option, , value]) => message.includes(`"${option}"`) && csv[option] !== value).map(
-      ([option, label, value]) => ({ label, run: () => retry({ ...csv, [option]: value }) }),
-    );

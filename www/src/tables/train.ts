@@ -8,7 +8,13 @@ export const LEARNERS = {
   gam: { name: "GAM", about: "One curve a column, added up. The easiest to read." },
 };
 
-const TRAINERS = { boosted: trainBoostedTrees, forest: trainForest, gam: trainGam };
+type Trainer = (table: Frame, options: ReturnType<typeof trainingOptions> & RunOptions) => Promise<TreeModel>;
+
+const TRAINERS: Record<Settings["learner"], Trainer> = {
+  boosted: trainBoostedTrees,
+  forest: trainForest,
+  gam: trainGam,
+};
 
 export function dataOptions({ target, exclude, task, group, time, positive }: Settings) {
   const others = exclude.filter((name) => ![target, group, time].includes(name));
@@ -29,7 +35,11 @@ export function trainingOptions(settings: Settings) {
     ...dataOptions(settings),
     seed,
     ...(learner === "forest" ? { trees: rounds } : { rounds, learningRate }),
-    ...(learner !== "gam" && { leaves, minLeafRows, classWeight: balanced ? ("balanced" as const) : undefined }),
+    ...(learner !== "gam" && {
+      leaves,
+      minLeafRows,
+      classWeight: balanced ? ("balanced" as const) : undefined,
+    }),
   };
 }
 

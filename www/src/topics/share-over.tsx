@@ -1,94 +1,99 @@
-import { areaY, line, ruleY } from "@observablehq/plot";
-import type { Column } from "coppice/csv";
+import { areaY, dot, line, ruleY } from "@observablehq/plot";
 import { useMemo, useState } from "preact/hooks";
-import { isMissing, percent } from "../format.js";
+import { percent, plural } from "../format.js";
 import type { TopicResult } from "../store.js";
-import { Chart, INK } from "../ui/chart.js";
+import { Chart, INK, numberAxis } from "../ui/chart.js";
 import { Select } from "../ui/fields.js";
 import { Bars, Card } from "../ui/parts.js";
+import { useMore } from "../ui/use-more.js";
+import { type Group, groupRows, mean } from "./groups.js";
 
-const BINS = 48;
-const SHOWN_LEVELS = 12;
+const LEVELS_A_PAGE = 12;
+const MOST_DOTS = 16;
 const PREFERRED = ["date", "number", "category"];
 
-interface Group {
-  key: number | string;
-  rows: number[];
-}
+type Share = Group & { share: number };
+type Origin = NonNullable<TopicResult["origin"]>;
 
-/** Groups rows by category, or into equal-width bins of a number or date. A bin's key is its mean value. */
-function groupRows(cells: Column, isMeasure: boolean): Group[] {
-  const present = Array.from(cells, (_, row) => row).filter(
-    (row) => !isMissing(cells[row]) && (!isMeasure || Number.isFinite(Number(cells[row]))),
-  );
-  const values = isMeasure ? Float64Array.from(cells, Number) : new Float64Array();
-  const low = present.reduce((least, row) => Math.min(least, values[row]), Infinity);
-  const span = present.reduce((most, row) => Math.max(most, values[row] - low), 0) || 1;
-  const groups = new Map<number | string, number[]>();
-  for (const row of present) {
-    const key = isMeasure
-      ? Math.min(BINS - 1, Math.floor((BINS * (values[row] - low)) / span))
-      : String(cells[row]);
-    const rows = groups.get(key) ?? [];
-    rows.push(row);
-    groups.set(key, rows);
-  }
-  if (!isMeasure) return Array.from(groups, ([key, rows]) => ({ key, rows }));
-  return Array.from(groups.values(), (rows) => ({ key: mean(rows, (row) => values[row]), rows })).sort(
-    (a, b) => a.key - b.key,
+function ByLevel({ shares }: { shares: Share[] }) {
+  const [shown, more] = useMore(shares.length, LEVELS_A_PAGE, "values, the highest first");
+  const bars = shares
+    .toSorted((a, b) => b.share - a.share)
+    .slice(0, shown)
+    .map(({ key, share, rows }) => ({
+      label: key,
+      value: share,
+      text: percent(share),
+      title: plural(rows.length, "document"),
+    }));
+  return (
+    <>
+      <Bars bars={bars} />
+      {more}
+    </>
   );
 }
 
-const mean = (rows: number[], value: (row: number) => number): number =>
-  rows.reduce((sum, row) => sum + value(row), 0) / rows.length;
-
-export function ShareOver({
-  origin,
-  topic,
-  topics,
-}: {
-  origin: NonNullable<TopicResult["origin"]>;
-  topic: number;
-  topics: number;
-}) {
-  const { frame, settings, mixtures } = origin;
-  const columns = useMemo(() => {
-    const groupsRows = (name: string): boolean => {
-      const first = Array.prototype.slice.call(frame.column(name), 0, 5000);
-      const levels = new Set(first).size;
-      return levels > 1 && levels <= first.length / 2;
-    };
-    const fitting = frame.types.filter(
-      ({ name, type }) => name !== settings.text && (type !== "category" || groupsRows(name)),
-    );
-    return PREFERRED.flatMap((preferred) => fitting.filter(({ type }) => type === preferred));
-  }, []);
-  const [name, setName] = useState(columns[0]?.name);
-  const type = columns.find((column) => column.name === name)?.type;
-  const groups = useMemo(() => (type ? groupRows(frame.column(name), type !== "category") : []), [name]);
-  if (!type) return null;
-
-  const shares = groups.map(({ key, rows }) => ({
-    key,
-    share: mean(rows, (row) => mixtures[row * topics + topic]),
-  }));
+function ByMeasure({ shares, label, isDate }: { shares: Share[]; label: string; isDate: boolean }) {
+  const keys = shares.map(({ key }) => Number(key));
+  const range = [Math.min(...keys), Math.max(...keys)];
+  const place = { x: "key", y: "share" };
   const draw = (width: number) => ({
     x: {
       label: null,
-      ticks: width / 90,
-      ...(type === "date" ? { type: "utc" as const } : { tickFormat: "~f" }),
+      ...(isDate
+        ? { type: "utc" as const, ticks: width / 90 }
+        : numberAxis(range, width / 90, keys.every(Number.isInteger))),
     },
     y: { label: "share of the text", grid: true, nice: true, ticks: 4, tickFormat: "~%" },
     marks: [
-      areaY(shares, { x: "key", y: "share", fill: INK.main, fillOpacity: 0.15, curve: "monotone-x" }),
-      line(shares, { x: "key", y: "share", stroke: INK.main, strokeWidth: 2, curve: "monotone-x" }),
+      areaY(shares, { ...place, fill: INK.main, fillOpacity: 0.15, curve: "monotone-x" }),
+      line(shares, { ...place, stroke: INK.main, strokeWidth: 2, curve: "monotone-x" }),
+      shares.length <= MOST_DOTS ? dot(shares, { ...place, fill: INK.main, r: 3.5 }) : null,
       ruleY([0], { stroke: INK.line }),
     ],
   });
-  const highest = () => shares.toSorted((a, b) => b.share - a.share).slice(0, SHOWN_LEVELS);
+  return <Chart label={label} height={220} of={[shares]} draw={draw} />;
+}
+
+function groupingColumns({ frame, settings }: Origin) {
+  const groupsRows = (name: string): boolean => {
+    const first = Array.prototype.slice.call(frame.column(name), 0, 5000);
+    const levels = new Set(first).size;
+    return levels > 1 && levels <= first.length / 2;
+  };
+  const fitting = frame.types.filter(
+    ({ name, type }) => name !== settings.text && (type !== "category" || groupsRows(name)),
+  );
+  return PREFERRED.flatMap((preferred) => fitting.filter(({ type }) => type === preferred));
+}
+
+export function ShareOver({ result, origin, topic }: { result: TopicResult; origin: Origin; topic: number }) {
+  const { frame, mixtures, hasWords } = origin;
+  const columns = useMemo(() => groupingColumns(origin), []);
+  const [name, setName] = useState(columns[0]?.name);
+  const type = columns.find((column) => column.name === name)?.type;
+  const groups = useMemo(
+    () => (type ? groupRows(frame.column(name), type !== "category", hasWords) : []),
+    [name],
+  );
+  const shares = useMemo(
+    () =>
+      groups.map((group) => ({
+        ...group,
+        share: mean(group.rows, (row) => mixtures[row * result.model.topics + topic]),
+      })),
+    [groups, topic],
+  );
+  const blank = useMemo(() => hasWords.filter((has) => !has).length, []);
+  if (!type) return null;
+
+  const title = `Topic ${topic} by ${name}`;
+  const leftOut = blank > 0 ? `, leaving out ${plural(blank, "document")} without words` : "";
   return (
     <Card
-      title={`Topic ${topic} by ${name}`}
+      title={title}
+      note={`The average share of “${result.names[topic]}”${leftOut}.`}
       tools={
         <Select
           bare
@@ -100,11 +105,9 @@ export function ShareOver({
       }
     >
       {type === "category" ? (
-        <Bars
-          bars={highest().map(({ key, share }) => ({ label: key, value: share, text: percent(share) }))}
-        />
+        <ByLevel key={name} shares={shares} />
       ) : (
-        <Chart label={`The share of topic ${topic} by ${name}`} height={220} of={[name, topic]} draw={draw} />
+        <ByMeasure shares={shares} label={title} isDate={type === "date"} />
       )}
     </Card>
   );

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { clip, percent } from "../format.js";
+import { clip, percent, plural } from "../format.js";
 import { largest } from "../largest.js";
 import type { TopicResult } from "../store.js";
 import { Card, Scroller, Warnings } from "../ui/parts.js";
@@ -8,13 +8,15 @@ import { Curves } from "../workspace/curves.js";
 import { Documents } from "./documents.js";
 import { layOut, MAP } from "./layout.js";
 import { ShareOver } from "./share-over.js";
-import { nameOf, signature, useTopWords, type Words } from "./summary.js";
+import { signature, useTopWords, type Words } from "./summary.js";
 import { WordBars } from "./word-bars.js";
 
 const MAPPED_WORDS = 150;
 const MAPPED_TOPICS = 150;
 /** The radius that a bubble needs for each letter of its label. */
-const LETTER_RADIUS = 3;
+const LETTER_RADIUS = 3.3;
+/** From this radius on, a bubble has room for a name on several lines. */
+const ROOMY_RADIUS = 56;
 
 interface Overview {
   result: TopicResult;
@@ -42,8 +44,10 @@ function TopicMap({ result, words, shares, chosen, choose }: Overview) {
     <div class="map" style={{ aspectRatio: `${MAP.width} / ${MAP.height}` }}>
       {bubbles.map(({ x, y, r }, at) => {
         const topic = topics[at];
-        const name = nameOf(result, topic, words[topic]);
+        const name = result.names[topic];
         const letters = Math.floor((r - 4) / LETTER_RADIUS);
+        const isRoomy = r >= ROOMY_RADIUS;
+        const short = letters > 5 && name === result.labels[topic] ? signature(words, topic, letters) : name;
         const style = {
           left: share(x, MAP.width),
           top: share(y, MAP.height),
@@ -54,6 +58,7 @@ function TopicMap({ result, words, shares, chosen, choose }: Overview) {
             key={topic}
             type="button"
             style={style}
+            class={isRoomy ? "roomy" : undefined}
             title={`Topic ${topic}: ${name}`}
             aria-pressed={topic === chosen}
             onClick={() => choose(topic)}
@@ -61,9 +66,7 @@ function TopicMap({ result, words, shares, chosen, choose }: Overview) {
             <span class="unseen">{`Topic ${topic}: ${name}`}</span>
             <span aria-hidden="true">
               {topic}
-              {letters > 5 && (
-                <small>{clip(result.names[topic] || signature(words, topic, letters), letters)}</small>
-              )}
+              {letters > 5 && <small>{isRoomy ? clip(name, 2.5 * letters) : clip(short, letters)}</small>}
             </span>
           </button>
         );
@@ -102,8 +105,8 @@ function TopicList({ result, words, shares, chosen, choose }: Overview) {
                   onClick={() => choose(topic)}
                 >
                   {topic}
-                </button>{" "}
-                {names[topic]}
+                </button>
+                <span>{names[topic]}</span>
               </th>
               <td>
                 {top
@@ -120,6 +123,18 @@ function TopicList({ result, words, shares, chosen, choose }: Overview) {
     </Scroller>
   );
 }
+
+function mapNote({ model, report }: TopicResult): string {
+  const chosen = report?.candidates ? `${plural(model.topics, "topic")} fit the text best. ` : "";
+  const cut = model.topics > MAPPED_TOPICS ? ` These are the largest ${MAPPED_TOPICS}.` : "";
+  return `${chosen}Size is share of the text; neighbours share words.${cut}`;
+}
+
+const unplacedWarnings = ({ unplaced = [] }: TopicResult) =>
+  unplaced.map((name) => ({
+    code: "UNPLACED_NAME",
+    message: `No topic of its own is left for the name ${JSON.stringify(name)}. Give it seed words to keep it apart. The earlier model is under “Models”.`,
+  }));
 
 export function Topics({ result }: { result: TopicResult }) {
   const { model, origin, report } = result;
@@ -138,13 +153,13 @@ export function Topics({ result }: { result: TopicResult }) {
   };
   return (
     <>
-      <Warnings warnings={report?.warnings} />
-      <Card half title="Topic map" note="Pick one. Size is share of the text; neighbours share words.">
+      <Warnings warnings={[...unplacedWarnings(result), ...(report?.warnings ?? [])]} frame={origin?.frame} />
+      <Card half title="Topic map" note={mapNote(result)}>
         <TopicMap {...overview} />
       </Card>
       <WordBars result={result} topic={chosen} share={shares[chosen]} />
-      {origin && <ShareOver origin={origin} topic={chosen} topics={model.topics} />}
-      {origin && <Documents model={model} origin={origin} topic={chosen} words={words[chosen]} />}
+      {origin && <ShareOver result={result} origin={origin} topic={chosen} />}
+      {origin && <Documents result={result} origin={origin} topic={chosen} words={words[chosen]} />}
       <Card
         title="All topics"
         note={
@@ -153,7 +168,7 @@ export function Topics({ result }: { result: TopicResult }) {
       >
         <TopicList {...overview} choose={chooseAndShow} />
       </Card>
-      {report && (
+      {report && report.history.length > 1 && (
         <Card
           title="How it learned"
           note={

@@ -3,7 +3,6 @@ import { percent, plural } from "../format.js";
 import { largest } from "../largest.js";
 import type { TopicResult } from "../store.js";
 import { Bars, Card } from "../ui/parts.js";
-import { nameOf } from "./summary.js";
 
 const SHOWN_TOPICS = 6;
 
@@ -14,12 +13,13 @@ export function TryText({ result }: { result: TopicResult }) {
   const bars = largest(mixture.length, SHOWN_TOPICS, (topic) => mixture[topic]).map((topic) => ({
     label: (
       <>
-        <span class="badge">{topic}</span> {nameOf(result, topic, model.topWords(topic, { count: 3 }))}
+        <span class="badge">{topic}</span> {result.names[topic]}
       </>
     ),
     value: mixture[topic],
     text: percent(mixture[topic]),
   }));
+  const cut = model.topics > SHOWN_TOPICS ? ` The largest ${SHOWN_TOPICS} of ${model.topics} topics.` : "";
   const waiting =
     text.trim() === ""
       ? "Type or paste a text to see its topics."
@@ -37,7 +37,7 @@ export function TryText({ result }: { result: TopicResult }) {
       <Card
         half
         title="Its mixture"
-        note={known.length > 0 && `From ${plural(known.length, "word")} that the model knows.`}
+        note={known.length > 0 && `From ${plural(known.length, "word")} that the model knows.${cut}`}
       >
         {known.length > 0 ? <Bars max={1} bars={bars} /> : <p class="placeholder">{waiting}</p>}
       </Card>

@@ -1,7 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
 import { count, percent, plural } from "../format.js";
-import { renameTopic, train } from "../results.js";
+import { renameTopic } from "../results.js";
+import { train } from "../setup/train.js";
 import { changeSettings, type TopicResult, useStore } from "../store.js";
+import { NameField } from "../ui/fields.js";
 import { Bars, Card } from "../ui/parts.js";
 
 const WORDS = 12;
@@ -43,23 +45,18 @@ export function WordBars({ result, topic, share }: { result: TopicResult; topic:
     ) : (
       word
     );
-  const name = (
-    <input
-      type="text"
-      aria-label={`Name of topic ${topic}`}
-      placeholder="Give it a name"
-      key={topic}
-      defaultValue={names[topic]}
-      onChange={(event) => renameTopic(result, topic, event.currentTarget.value.trim())}
-    />
-  );
   return (
     <Card
       half
       title={`Topic ${topic}`}
       note={`${percent(share)} of the text${coherence ? `, coherence ${coherence[topic].toFixed(3)}` : ""}`}
-      tools={name}
     >
+      <NameField
+        key={topic}
+        label={`Name of topic ${topic}`}
+        value={names[topic]}
+        onChange={(name) => renameTopic(result, topic, name)}
+      />
       <div class="word-bars">
         <Bars
           bars={words.map(({ word, count: uses }) => ({

@@ -1,6 +1,8 @@
-import type { Cell, Warning } from "coppice/csv";
+import type { Cell, Frame, Warning } from "coppice/files";
 import type { ComponentChildren } from "preact";
-import { cellText, clip, plainly } from "../format.js";
+import { cellText, clip } from "../format.js";
+import { inPageWords } from "../page-words.js";
+import { useMore } from "./use-more.js";
 
 interface CardProps {
   title: string;
@@ -46,6 +48,7 @@ export interface Bar {
   text: string;
   /** The value of a paler bar that is drawn behind this one, on the same scale. */
   behind?: number;
+  title?: string;
 }
 
 /** With negative values the bars grow both ways from zero. */
@@ -59,8 +62,8 @@ export function Bars({ bars, min = 0, max }: { bars: Bar[]; min?: number; max?: 
   });
   return (
     <ul class="bars">
-      {bars.map(({ label, value, text, behind }, index) => (
-        <li key={index}>
+      {bars.map(({ label, value, text, behind, title }, index) => (
+        <li key={index} title={title}>
           <span class="label">{label}</span>
           <span class="track">
             {behind !== undefined && <span class="bar behind" style={place(behind)} />}
@@ -87,12 +90,12 @@ export function CellTable({ label, head, rows }: { label: string; head: string[]
   const align = head.map((_, c) => (rows.some((row) => typeof row[c] === "number") ? "numeric" : undefined));
   return (
     <Scroller label={label}>
-      <table>
+      <table class="cells">
         <thead>
           <tr>
             {head.map((name, c) => (
               <th key={c} scope="col" class={align[c]}>
-                {clip(name, 40)}
+                {name}
               </th>
             ))}
           </tr>
@@ -113,19 +116,21 @@ export function CellTable({ label, head, rows }: { label: string; head: string[]
   );
 }
 
-const SHOWN_WARNINGS = 20;
+const SHOWN_WARNINGS = 6;
 
-export function Warnings({ warnings = [] }: { warnings?: Warning[] }) {
+/** `frame` is the table whose rows the warnings count. */
+export function Warnings({ warnings = [], frame }: { warnings?: Warning[]; frame?: Frame }) {
+  const [shown, more] = useMore(warnings.length, SHOWN_WARNINGS, "notes");
   if (warnings.length === 0) return null;
   return (
     <section class="warnings" aria-label="Worth knowing">
       <h2>Worth knowing</h2>
       <ul>
-        {warnings.slice(0, SHOWN_WARNINGS).map(({ message }) => (
-          <li key={message}>{plainly(message)}</li>
+        {warnings.slice(0, shown).map((warning) => (
+          <li key={warning.message}>{inPageWords(warning, frame)}</li>
         ))}
-        {warnings.length > SHOWN_WARNINGS && <li>And {warnings.length - SHOWN_WARNINGS} more.</li>}
       </ul>
+      {more}
     </section>
   );
 }

@@ -1,4 +1,3 @@
-import { plainly } from "../format.js";
 import { type Busy, type Problem, update } from "../store.js";
 
 function Working({ busy }: { busy: Busy }) {
@@ -27,37 +26,38 @@ function Working({ busy }: { busy: Busy }) {
 
 const focusFirstButton = (element: HTMLElement | null): void => element?.querySelector("button")?.focus();
 
-function Failed({ problem }: { problem: Problem }) {
+function Notice({
+  problem: { title, message, choices, isQuestion },
+  dismiss,
+}: {
+  problem: Problem;
+  dismiss(): void;
+}) {
   return (
-    <div class="toast problem" role="alert" ref={focusFirstButton}>
-      <h2>{problem.title}</h2>
-      <p>{plainly(problem.message)}</p>
-      {problem.choices.length > 1 && <p class="note">Read it as:</p>}
+    <div class={isQuestion ? "toast question" : "toast problem"} role="alert" ref={focusFirstButton}>
+      <h2>{title}</h2>
+      <p>{message}</p>
       <div class="row">
-        {problem.choices.map(({ label, run }, at) => (
-          <button
-            key={label}
-            type="button"
-            class={at === 0 && problem.choices.length !== 2 ? "button small primary" : "button small"}
-            onClick={run}
-          >
+        {choices.map(({ label, run }) => (
+          <button key={label} type="button" class="button small answer" onClick={run}>
             {label}
           </button>
         ))}
-        <button type="button" class="button small" onClick={() => update({ problem: undefined })}>
-          Dismiss
+        <button type="button" class="button small" onClick={dismiss}>
+          {isQuestion ? "Cancel" : "Dismiss"}
         </button>
       </div>
     </div>
   );
 }
 
-/** What the page is doing or what went wrong, always in view. */
+/** What the page is doing, what it needs to know or what went wrong, always in view. */
 export function Status({ busy, problem }: { busy?: Busy; problem?: Problem }) {
+  const dismiss = busy && problem?.isQuestion ? busy.cancel : () => update({ problem: undefined });
   return (
     <aside class="status" aria-label="Status">
-      {busy && <Working busy={busy} />}
-      {problem && <Failed problem={problem} />}
+      {busy && !problem?.isQuestion && <Working busy={busy} />}
+      {problem && <Notice key={problem.title + problem.message} problem={problem} dismiss={dismiss} />}
     </aside>
   );
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../work.js";
+import { inPageWords } from "../page-words.js";
 
 interface Outcome<T> {
   value?: T;
@@ -16,7 +16,7 @@ export function useAsync<T>(compute: (signal: AbortSignal) => Promise<T>, of: un
     };
     compute(controller.signal).then(
       (value) => settle({ value }),
-      (error) => settle({ error: messageOf(error) }),
+      (error) => settle({ error: inPageWords(error) }),
     );
     return () => controller.abort();
   }, of);

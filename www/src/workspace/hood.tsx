@@ -64,7 +64,11 @@ export function Hood({ result }: { result: Result }) {
           />
         </Card>
       )}
-      {result.origin && <Race origin={result.origin} />}
+      {result.origin && (
+        <Race
+          origin={{ ...result.origin, topics: result.kind === "topics" ? result.model.topics : undefined }}
+        />
+      )}
       {result.kind === "trees" && result.origin && <Encodings origin={result.origin} />}
       {report && (
         <Card title="Settings as resolved">

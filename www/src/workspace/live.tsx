@@ -13,6 +13,8 @@ const PHASES = new Map([
   ["trying random splits", "Trying rougher splits"],
   ["boosting", "Growing the trees"],
   ["growing", "Growing the trees"],
+  ["choosing", "Choosing the number of topics"],
+  ["starting", "Grouping similar documents"],
   ["sampling", "Sorting words into topics"],
 ]);
 const SHOWN_TOPICS = 24;

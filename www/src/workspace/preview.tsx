@@ -1,18 +1,18 @@
-import type { Column, ColumnType } from "coppice/csv";
-import { useState } from "preact/hooks";
-import { cellText, clip, count, isMissing, plural } from "../format.js";
-import { AS_DOCUMENTS } from "../intake/files.js";
-import { changeType } from "../intake/open.js";
+import type { Column, ColumnType } from "coppice/files";
+import { cellText, clip, count, isMissing } from "../format.js";
+import { changeType } from "../intake/read-again.js";
 import { pause } from "../pacing.js";
 import { COLUMN_TYPES, type Settings } from "../settings.js";
 import { changeSettings, type Data } from "../store.js";
 import { Select } from "../ui/fields.js";
 import { Card, CellTable, Scroller, Warnings } from "../ui/parts.js";
 import { useAsync } from "../ui/use-async.js";
+import { useMore } from "../ui/use-more.js";
 import { Reading } from "./reading.js";
 
 const COLUMNS_A_PAGE = 50;
 const PREVIEW_ROWS = 8;
+const ROLES = ["target", "group", "time"] as const;
 
 function profile(cells: Column, type: ColumnType): { missing: number; values: string } {
   let [missing, low, high] = [0, Infinity, -Infinity];
@@ -46,20 +46,21 @@ function ColumnRow({
   // Each column is profiled in a task of its own, so that a long table does not freeze the page.
   const { value } = useAsync(() => pause().then(() => profile(data.frame.column(name), type)), [data.frame]);
   const { missing = 0, values = "" } = value ?? {};
-  const { mode, target, text, exclude } = settings;
-  const chosen = name === (mode === "trees" ? target : text);
+  const { mode, exclude } = settings;
+  const role =
+    mode === "trees" ? ROLES.find((one) => settings[one] === name) : name === settings.text && "text";
   const used = !exclude.includes(name);
   const toggle = (): void =>
     changeSettings({ exclude: used ? [...exclude, name] : exclude.filter((other) => other !== name) });
   return (
-    <tr class={mode === "trees" && !used && !chosen ? "left-out" : undefined}>
+    <tr class={mode === "trees" && !used && !role ? "left-out" : undefined}>
       <td>
-        {chosen && <span class="badge">{mode === "trees" ? "target" : "text"}</span>}
-        {!chosen && mode === "trees" && (
+        {role && <span class="badge">{role}</span>}
+        {!role && mode === "trees" && (
           <input type="checkbox" aria-label={`Use ${name}`} checked={used} onChange={toggle} />
         )}
       </td>
-      <th scope="row">{clip(name, 40)}</th>
+      <th scope="row">{name}</th>
       <td>
         <Select
           bare
@@ -70,14 +71,14 @@ function ColumnRow({
         />
       </td>
       <td class="note">{values}</td>
-      <td class="numeric">{missing > 0 ? count(missing) : <span class="note">–</span>}</td>
+      <td class={missing > 0 ? "numeric missing" : "numeric note"}>{missing > 0 ? count(missing) : "–"}</td>
     </tr>
   );
 }
 
 export function Preview({ data, settings }: { data: Data; settings: Settings }) {
   const { frame } = data;
-  const [shown, setShown] = useState(COLUMNS_A_PAGE);
+  const [shown, more] = useMore(frame.types.length, COLUMNS_A_PAGE, "columns");
   const columns = frame.types.slice(0, shown);
   const rows = Array.from({ length: Math.min(PREVIEW_ROWS, frame.length) }, (_, row) =>
     columns.map(({ name }) => frame.column(name)[row]),
@@ -88,7 +89,8 @@ export function Preview({ data, settings }: { data: Data; settings: Settings }) 
       : "pick the text column";
   return (
     <>
-      <Warnings warnings={frame.warnings} />
+      <Reading data={data} />
+      <Warnings warnings={frame.warnings.filter(({ code }) => code !== "OTHER_SHEETS")} frame={frame} />
       <Card title="Columns" note={`Check the types, ${advice}, then press Train.`}>
         <Scroller label="The columns and their types">
           <table class="columns">
@@ -108,15 +110,10 @@ export function Preview({ data, settings }: { data: Data; settings: Settings }) 
             </tbody>
           </table>
         </Scroller>
-        {shown < frame.types.length && (
-          <button type="button" class="link" onClick={() => setShown(shown + COLUMNS_A_PAGE)}>
-            Show more of the {plural(frame.types.length, "column")}
-          </button>
-        )}
+        {more}
       </Card>
       <Card title="First rows">
         <CellTable label="The first rows of the table" head={columns.map(({ name }) => name)} rows={rows} />
-        {!data.sample && data.csv !== AS_DOCUMENTS && <Reading data={data} />}
       </Card>
     </>
   );

@@ -9,6 +9,9 @@ import { type Work, work } from "../work.js";
 
 const STEPS = 50;
 
+/** The number of topics is that of the model, so that choosing it is no part of the race. */
+type Course = Origin & { topics?: number };
+
 interface Lap {
   threads: number;
   seconds: number;
@@ -16,7 +19,7 @@ interface Lap {
 }
 
 async function lap(
-  { frame, settings }: Origin,
+  { frame, settings, topics }: Course,
   threads: number,
   steps: number,
   { signal, onProgress }: Work,
@@ -24,7 +27,7 @@ async function lap(
   const train = settings.mode === "topics" ? trainText : trainTable;
   const model = await train(
     frame,
-    { ...settings, rounds: steps, iterations: steps },
+    { ...settings, rounds: steps, iterations: steps, topics },
     { threads, signal, onProgress },
   );
   return {
@@ -42,7 +45,7 @@ function verdict([one, all]: Lap[]): string {
   return `${speed} The two models ${same ? "are the same, byte for byte" : "differ"}.`;
 }
 
-export function Race({ origin }: { origin: Origin }) {
+export function Race({ origin }: { origin: Course }) {
   const [laps, setLaps] = useState<Lap[]>([]);
   const { threads } = capabilities();
   const race = () =>

@@ -2,21 +2,26 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { TakeAway } from "../export/take-away.js";
 import { plural } from "../format.js";
-import { type Result, type State, type Tab, update } from "../store.js";
+import { openFiles } from "../intake/open.js";
+import { Setup } from "../setup/setup.js";
+import { describe } from "../shelf/describe.js";
+import { findEntry } from "../shelf/entries.js";
+import { SetupNote, Shelf } from "../shelf/shelf.js";
+import { type State, type Tab, update } from "../store.js";
 import { Explain } from "../tables/explain.js";
 import { Score } from "../tables/score.js";
-import { LEARNERS } from "../tables/train.js";
 import { WhatIf } from "../tables/what-if.js";
 import { Topics } from "../topics/topics.js";
 import { TryText } from "../topics/try-text.js";
+import { FileButton } from "../ui/file-button.js";
 import { Hood } from "./hood.js";
+import { KeptViews } from "./kept-views.js";
 import { Live } from "./live.js";
 import { Preview } from "./preview.js";
-import { Setup } from "./setup.js";
 
 type Page = [tab: Tab, title: string, view: JSX.Element | undefined];
 
-function pagesOf({ data, settings, result }: State): Page[] {
+function pagesOf({ data, settings, result, shelf }: State): Page[] {
   const trees = result?.kind === "trees" ? result : undefined;
   const topics = result?.kind === "topics" ? result : undefined;
   const pages: Page[] = data ? [["data", "Data", <Preview data={data} settings={settings} />]] : [];
@@ -36,15 +41,9 @@ function pagesOf({ data, settings, result }: State): Page[] {
   pages.push(
     ["take", "Take it away", result && <TakeAway result={result} />],
     ["hood", "Under the hood", result && <Hood result={result} />],
+    ["shelf", "Models", shelf.length > 0 ? <Shelf entries={shelf} open={result?.key} /> : undefined],
   );
   return pages;
-}
-
-function describe(result: Result): string {
-  if (result.kind === "topics")
-    return `${plural(result.model.topics, "topic")} over ${plural(result.model.vocabulary.length, "word")}`;
-  const { kind, treeCount, target, features } = result.model;
-  return `${LEARNERS[kind].name}${target === undefined ? "" : ` for ${target}`}: ${plural(treeCount, "tree")} on ${plural(features.length, "column")}`;
 }
 
 export function Workspace(state: State) {
@@ -52,7 +51,7 @@ export function Workspace(state: State) {
   const heading = useRef<HTMLHeadingElement>(null);
   const stage = useRef<HTMLDivElement>(null);
   const isTraining = Boolean(busy?.stop);
-  useEffect(() => heading.current?.focus(), [data?.file]);
+  useEffect(() => heading.current?.focus(), [data?.blob ?? result?.id]);
   useEffect(() => {
     // On a phone the training view is below the settings, where it would be out of sight.
     if (isTraining && stage.current && stage.current.getBoundingClientRect().top > innerHeight / 2)
@@ -60,6 +59,7 @@ export function Workspace(state: State) {
   }, [isTraining]);
   const pages = pagesOf(state);
   const [shown, , view] = pages.find(([name, , page]) => name === tab && page) ?? pages[0];
+  const entry = data ? undefined : findEntry(result?.key);
 
   return (
     <div class={data ? "workspace" : "workspace model-only"}>
@@ -73,11 +73,25 @@ export function Workspace(state: State) {
             : result && describe(result)}
           {data?.sample && ` · ${data.sample.credit}`}
         </p>
+        {entry && <SetupNote entry={entry} />}
+        {entry?.settings && (
+          <p class="row note">
+            <FileButton multiple onFiles={openFiles}>
+              Open its data
+            </FileButton>
+            Your rows were not kept. With them, you see its results again and can train anew.
+          </p>
+        )}
+        {result && state.unshelved && (
+          <p class="warnings" role="status">
+            This browser would not keep the model. Download it before you leave.
+          </p>
+        )}
         <p class="unseen" role="status">
           {data && result && `Ready. ${describe(result)}.`}
         </p>
       </header>
-      {data && <Setup key={data.name} data={data} settings={settings} disabled={Boolean(busy)} />}
+      {data && <Setup key={data.name} {...state} data={data} />}
       <div class="stage" ref={stage}>
         <nav class="tabs" aria-label="Views">
           {pages.map(([name, title, page]) => (
@@ -92,9 +106,11 @@ export function Workspace(state: State) {
             </button>
           ))}
         </nav>
-        <div class="cards" key={isTraining ? "live" : `${shown}${result?.id}`}>
-          {busy && isTraining ? <Live steps={busy.steps} mode={settings.mode} /> : view}
-        </div>
+        {busy && isTraining ? (
+          <KeptViews key={result?.id} shown="live" view={<Live steps={busy.steps} mode={settings.mode} />} />
+        ) : (
+          view && <KeptViews key={result?.id} shown={shown} view={view} />
+        )}
       </div>
     </div>
   );
