@@ -5,11 +5,10 @@ declare const self: ServiceWorkerGlobalScope;
 /** The build writes this. A file that is not `eager` is stored when it is first used. */
 declare const SITE: { version: string; files: { path: string; integrity: string; eager: boolean }[] };
 
+const PATIENCE_MS = 2000;
 const { scope } = self.registration;
 const CACHE = `${scope} ${SITE.version}`;
 const FILES = new Map(SITE.files.map((file) => [new URL(file.path, scope).href, file]));
-
-const RELOADING = `<meta name="color-scheme" content="light dark"><script>setTimeout(() => location.reload(), 100)</script>`;
 
 async function stored(url: string): Promise<Response> {
   const cache = await caches.open(CACHE);
@@ -34,34 +33,29 @@ async function activate(): Promise<void> {
   await self.clients.claim();
 }
 
-const openPages = async (): Promise<number> =>
-  (await self.clients.matchAll({ type: "window", includeUncontrolled: true })).filter(({ url }) =>
-    url.startsWith(scope),
-  ).length;
+/** A page asks for this as it loads. Any other page that is open still needs the files of the old version. */
+async function takeOver(): Promise<void> {
+  const pages = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
+  if (pages.filter(({ url }) => url.startsWith(scope)).length === 1) await self.skipWaiting();
+}
 
 /** Another site may be served at this address later, as is usual on localhost. */
 async function leaveIfGone(): Promise<void> {
-  const answer = await fetch(self.location.href, { method: "HEAD", cache: "no-store" }).catch(
-    () => undefined,
-  );
+  const answer = await fetch(self.location.href, {
+    method: "HEAD",
+    cache: "no-store",
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  }).catch(() => undefined);
   const isPage = answer?.ok && answer.headers.get("Content-Type")?.includes("html");
   if (isPage || answer?.status === 404) await self.registration.unregister();
 }
 
-async function page(): Promise<Response> {
-  const { waiting } = self.registration;
-  // A page that is reloaded is still open, so a waiting version would never get its turn without this.
-  if (!waiting || (await openPages()) > 1) return stored(scope);
-  waiting.postMessage("take over");
-  return new Response(RELOADING, { headers: { "Content-Type": "text/html" } });
-}
-
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
-self.addEventListener("message", (event) => event.waitUntil(self.skipWaiting()));
+self.addEventListener("message", (event) => event.waitUntil(takeOver()));
 self.addEventListener("fetch", (event) => {
   const url = event.request.url.replace(/(index\.html)?([?#].*)?$/, "");
   if (event.request.method !== "GET" || !FILES.has(url)) return;
   if (url === scope) event.waitUntil(leaveIfGone());
-  event.respondWith(url === scope ? page() : stored(url));
+  event.respondWith(stored(url));
 });

@@ -67,20 +67,17 @@ function foods(): string {
   return Papa.unparse(usda("FOOD_DES.txt").map(([id, , food]) => ({ ...nutrients.get(id), food })));
 }
 
-function jobs(): string {
-  const rows: { date: string; series: string; count: number }[] = JSON.parse(
-    vega("unemployment-across-industries.json").toString(),
-  );
-  return Papa.unparse(
-    rows.map(({ date, series, count }) => ({ date: date.slice(0, 10), industry: series, unemployed: count })),
-  );
+/** The file's third column is the second without its seasons, and would give it away. */
+function carbon(): string {
+  const [, ...rows] = Papa.parse<string[]>(vega("co2-concentration.csv").toString().trim()).data;
+  return Papa.unparse(rows.map(([date, ppm]) => ({ date, "CO2 (ppm)": ppm })));
 }
 
 export const SAMPLE_FILES = new Map<string, () => string | Promise<string>>([
   ["penguins", penguins],
   ["weather", () => vega("weather.csv").toString()],
   ["flights", flights],
-  ["jobs", jobs],
+  ["carbon", carbon],
   ["foods", foods],
   ["addresses", addresses],
 ]);

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { trainBoostedTrees } from "coppice";
 import { exportLightGbm } from "coppice/interop";
 import Papa from "papaparse";
-import { assertShows, journey } from "./site.js";
+import { assertRounds } from "./results.js";
+import { journey } from "./site.js";
 import { copyCode, runWebCode } from "./snippets.js";
 
 const MARKUP = '<img src=x onerror="window.ran=1">';
@@ -66,7 +67,7 @@ export function fileJourneys() {
       await view("What if", "The model says");
       await page.getByLabel("x", { exact: true }).fill("150");
       await page.getByText("x 150").waitFor();
-      assertShows(await page.locator(".verdict strong").textContent(), model.predict({ x: 150 }));
+      assertRounds(await page.locator(".verdict strong").textContent(), model.predict({ x: 150 }));
       if (name === "model.txt") await inspect("model-only");
       await button("Start over").click();
     }

@@ -46,6 +46,8 @@ export function offlineJourneys() {
       assert.equal(await page.evaluate(checkForUpdate), "installed");
       const other = await page.context().newPage();
       await other.goto(`${server.url}dist/`);
+      await other.getByText("No file at hand?").waitFor();
+      assert.equal(await other.evaluate(checkForUpdate), "installed");
       assert.doesNotMatch(await other.title(), /Later/);
       await other.close();
       await page.reload();

@@ -213,7 +213,7 @@ export function readingJourneys() {
     const model = await loadModel(await download(() => button("Download the model").click()));
     const second = "code;member;country;weight\n401.10;WAHR;NA;8.500";
     const scored = await readCsv(await download(() => drop(card("The predictions"), "second.csv", second)), {
-      decimal: ",",
+      like: model,
     });
     const expected = model.predict({ code: "401.10", member: true, country: "NA", weight: 8500 });
     assert.ok(Math.abs(expected - 260) < 10);

@@ -81,15 +81,15 @@ export function setupJourneys() {
     "a forecast is tested on its latest rows, and a row without a date is named by its line",
     async (user) => {
       const { page, go, see, card, choose, button } = user;
-      const csv = siteFile("samples/jobs.csv");
-      await go("#sample=jobs");
+      const csv = siteFile("samples/carbon.csv");
+      await go("#sample=carbon");
       await see(card(SCORE));
       assert.equal(await page.getByLabel("Is this a forecast?").inputValue(), "date");
       const { file, heldOut, training } = await takeAway(user, csv);
       assert.ok(Math.max(...training.column("date")) < Math.min(...heldOut.column("date")));
       assert.deepEqual(
         new Uint8Array(file),
-        (await byApi(csv, { target: "unemployed", time: "date" })).model.save(),
+        (await byApi(csv, { target: "CO2 (ppm)", time: "date" })).model.save(),
       );
 
       await button("Start over").click();

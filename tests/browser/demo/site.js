@@ -3,26 +3,23 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
-import { firefox } from "playwright-core";
 import { build } from "vite";
 import { launchChromium } from "../../support/chromium.js";
-import { findProgram, needs } from "../../support/needs.js";
 import { projectRoot, serve } from "../../support/server.js";
 
 const PATIENCE_MS = 120_000;
 const DESKTOP = { width: 1360, height: 900 };
 const PHONE = { width: 390, height: 800 };
-const FIREFOX = process.env.COPPICE_FIREFOX ?? findProgram(["firefox-esr", "firefox"]);
-let chromium;
+let browser;
 
 export const siteFile = (path) => readFileSync(join(projectRoot, "www/dist", path));
 
 export async function openSite() {
   await build({ root: join(projectRoot, "www"), logLevel: "error" });
-  chromium = await launchChromium();
+  browser = await launchChromium();
 }
 
-export const closeSite = () => chromium?.close();
+export const closeSite = () => browser?.close();
 
 /** Checks accessibility and width on a light desktop and a dark phone. */
 async function inspect(page, name) {
@@ -114,19 +111,14 @@ function userOf(page, server) {
  * A test in a fresh profile, which also fails on a console error or a request to another origin.
  * The service worker runs only where the test is about it, since it fetches the whole site.
  */
-export function journey(name, run, { isolated = true, inFirefox, intercept, serviceWorkers = "block" } = {}) {
-  const options = inFirefox ? needs(FIREFOX, "No Firefox: put it on PATH, or set COPPICE_FIREFOX.") : {};
-  test(name, options, async (test) => {
-    // An ordinary Firefox is driven over WebDriver BiDi.
-    const browser = inFirefox
-      ? await firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
-      : chromium;
-    if (inFirefox) test.after(() => browser.close());
+export function journey(name, run, { isolated = true, intercept, serviceWorkers = "block" } = {}) {
+  test(name, async () => {
     const server = await serve({ folder: join(projectRoot, "www"), isolated, intercept });
     const context = await browser.newContext({
       viewport: DESKTOP,
       serviceWorkers,
-      ...(!inFirefox && { reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] }),
+      reducedMotion: "reduce",
+      permissions: ["clipboard-read", "clipboard-write"],
     });
     context.setDefaultTimeout(PATIENCE_MS);
     const faults = [];

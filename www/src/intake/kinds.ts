@@ -8,6 +8,9 @@ const START_BYTES = 32_000;
 const TRIED_LINES = 30;
 /** A comma before a space is punctuation. */
 const SEPARATORS = [/\t/g, /;/g, /\|/g, /,(?! )/g];
+/** LightGBM's text and its JSON dump, and XGBoost's JSON. */
+const FOREIGN_MODEL =
+  /^tree\r?\nversion=|"num_tree_per_iteration"\s*:|"learner"\s*:\s*\{\s*"(attributes|feature_|gradient_booster|learner_|generic_param)/;
 
 /** Whether it is a workbook or a Parquet file. */
 export const isBinary = async (blob: Blob): Promise<boolean> =>
@@ -33,10 +36,8 @@ function isTable(start: string): boolean {
 export async function kindOf(file: File): Promise<FileKind> {
   const start = await file.slice(0, START_BYTES).text();
   if (start.startsWith("COPPICE\0") || /\.coppice(\.bin)?$/i.test(file.name)) return "coppice";
-  const isForeign =
-    /^tree\r?\nversion=/.test(start) ||
-    /^\s*\{.*"(learner"\s*:\s*\{|tree_info"|num_tree_per_iteration")/s.test(start);
-  if (isForeign || /\.(ubj|model|bin|pkl|pickle|joblib)$/i.test(file.name)) return "foreign model";
+  if (FOREIGN_MODEL.test(start) || /\.(ubj|model|bin|pkl|pickle|joblib)$/i.test(file.name))
+    return "foreign model";
   const mayBeProse =
     /\.(txt|text|md|markdown|rst|eml|log)$/i.test(file.name) && !/^\s*\[?\s*\{\s*"/.test(start);
   return mayBeProse && !isTable(start) ? guessDocuments(start) : "table";

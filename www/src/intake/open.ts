@@ -36,6 +36,18 @@ export async function readAsFor(entry: Shelved, source: Source, job: Work): Prom
   }
 }
 
+/** The shelved model whose set-up best suits a source. `open` is the one that the page shows without its data. */
+function earlierModel({ name, layout }: Source, checksum: string, open?: Shelved): Shelved | undefined {
+  const trained = [open, ...state.shelf].filter((entry) => entry?.settings);
+  // Of pasted text the user has just said what it is, and every paste has the same name.
+  const isPasted = name === PASTED;
+  return (
+    trained.find(
+      (entry) => entry?.source?.checksum === checksum && (!isPasted || entry.source.layout === layout),
+    ) ?? trained.find((entry) => entry === open || (!isPasted && entry?.name === name))
+  );
+}
+
 /** Data that has been trained on before comes back with its set-up, and to the model that is open without its data. */
 function openSource(name: string, load: (job: Work) => Promise<Source>): Promise<void> {
   return work(`Reading ${name}`, `Could not read ${name}`, async (job) => {
@@ -43,16 +55,15 @@ function openSource(name: string, load: (job: Work) => Promise<Source>): Promise
     const source = await load(job);
     const sum = await checksumOf(source.blob);
     const open = state.data || state.atHome ? undefined : state.result;
-    // Of pasted text the user has just said what it is, and every paste has the same name.
-    const isPasted = source.name === PASTED;
-    const entry =
-      findEntry(open?.key) ??
-      state.shelf.find(
-        (one) => one.source?.checksum === sum && (!isPasted || one.source.layout === source.layout),
-      ) ??
-      state.shelf.find((one) => one.settings && !isPasted && one.name === source.name);
+    const entry = earlierModel(source, sum, findEntry(open?.key));
     const data = await (entry ? readAsFor(entry, source, job) : readData(source, job));
-    if (open && entry?.source?.checksum === sum && (await resume(entry, data, job))) return;
+    if (
+      entry &&
+      entry.key === open?.key &&
+      entry.source?.checksum === sum &&
+      (await resume(entry, data, job))
+    )
+      return;
     job.signal.throwIfAborted();
     const follows = entry?.settings && suits(entry.settings, data.frame) ? entry : undefined;
     const earlier = follows?.settings;
@@ -75,7 +86,8 @@ function openModel(file: File, isOurs: boolean): Promise<void> {
   return work(`Opening ${file.name}`, `Could not open ${file.name}`, async (job) => {
     await confirmLeaving(job);
     const model = await (isOurs ? loadModel(file) : (await import("coppice/interop")).importModel(file));
-    await adopt(await resultOf(model, file.name), undefined, job.signal);
+    // A file is shown as it is, whatever names or threshold the same model has had on the shelf since its training.
+    await adopt(await resultOf(model, file.name, `file-${await checksumOf(file)}`), undefined, job.signal);
   });
 }
 

@@ -27,7 +27,8 @@ async function fetchSample(sample: Sample, { signal }: Work): Promise<Source> {
 /** A model that the shelf has for these settings is shown again, with its names and its threshold. */
 function openSample(sample: Sample, settings: Settings, entry?: Shelved): Promise<void> {
   return work(`Opening ${sample.title}`, `Could not train on ${sample.title}`, async (job) => {
-    await confirmLeaving(job);
+    // A link to the sample that is shown is itself a change of its set-up.
+    if (state.atHome || state.data?.sample !== sample) await confirmLeaving(job);
     const data = await withTypes(await readData(await fetchSample(sample, job), job), settings.types, job);
     if (entry && (await resume(entry, data, job))) return;
     job.signal.throwIfAborted();

@@ -11,6 +11,7 @@ const PHASES = new Map([
   ["selecting", "Finding how many rounds help"],
   ["trying shallow trees", "Trying shallower trees"],
   ["trying random splits", "Trying rougher splits"],
+  ["trying a trend", "Trying a trend"],
   ["boosting", "Growing the trees"],
   ["growing", "Growing the trees"],
   ["choosing", "Choosing the number of topics"],
