@@ -1,5 +1,5 @@
 import { defineConfig, type Plugin } from "vite";
-import { offline } from "./offline/plugin.js";
+import { integrityOf, offline } from "./offline/plugin.js";
 import { SAMPLE_FILES } from "./samples/files.js";
 
 const headers = {
@@ -7,13 +7,19 @@ const headers = {
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
 
-/** Makes `samples/NAME.csv` from the dev dependencies. */
+const made = new Map<string, string>();
+
+/** Makes `samples/NAME.csv` from the dev dependencies, and gives the page their hashes. */
 const samples: Plugin = {
   name: "samples",
-  async generateBundle() {
-    for (const [name, make] of SAMPLE_FILES) {
-      this.emitFile({ type: "asset", fileName: `samples/${name}.csv`, source: await make() });
-    }
+  async config(_, { command }) {
+    if (command === "build") for (const [name, make] of SAMPLE_FILES) made.set(name, await make());
+    const hashes = Object.fromEntries(Array.from(made, ([name, text]) => [name, integrityOf(text)]));
+    return { define: { SAMPLE_HASHES: JSON.stringify(hashes) } };
+  },
+  generateBundle() {
+    for (const [name, source] of made)
+      this.emitFile({ type: "asset", fileName: `samples/${name}.csv`, source });
   },
   configureServer(server) {
     for (const [name, make] of SAMPLE_FILES) {
@@ -24,7 +30,7 @@ const samples: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [samples, offline()],
+  plugins: [samples, offline],
   worker: { format: "es" },
   server: { headers },
   preview: { headers },

@@ -1,61 +1,69 @@
-// Serves one whole version of the site, with or without a connection. Every file is checked against its hash, and a
-// new version takes over only when it is complete and no other page uses the old one.
+// Serves the site with or without a connection. Each version has a cache, which is filled whole or not at all, and a page
+// that loads gets the newest. It then asks for files by their hashes, so it can get none of another version.
 
 declare const self: ServiceWorkerGlobalScope;
-/** The build writes this. A file that is not `eager` is stored when it is first used. */
-declare const SITE: { version: string; files: { path: string; integrity: string; eager: boolean }[] };
+/** The build writes this: the files to store at once. */
+declare const FILES: { path: string; integrity: string }[];
 
 const PATIENCE_MS = 2000;
 const { scope } = self.registration;
-const CACHE = `${scope} ${SITE.version}`;
-const FILES = new Map(SITE.files.map((file) => [new URL(file.path, scope).href, file]));
 
-async function stored(url: string): Promise<Response> {
-  const cache = await caches.open(CACHE);
-  const found = await cache.match(url, { ignoreVary: true });
-  if (found) return found;
-  const response = await fetch(url, { integrity: FILES.get(url)?.integrity, cache: "no-cache" });
-  // A full disk must not keep a file from the page.
-  await cache.put(url, response.clone()).catch(() => {});
-  return response;
+/** Newest first. */
+const cacheNames = async (): Promise<string[]> =>
+  (await caches.keys()).filter((name) => name.startsWith(`${scope} `)).reverse();
+
+async function find(url: string): Promise<{ cacheName: string; response: Response } | undefined> {
+  for (const cacheName of await cacheNames()) {
+    const response = await caches.match(url, { cacheName, ignoreVary: true });
+    if (response) return { cacheName, response };
+  }
+  return undefined;
 }
 
 async function install(): Promise<void> {
-  const eager = [...FILES].filter(([, file]) => file.eager);
-  const cache = await caches.open(CACHE);
-  await cache.addAll(eager.map(([url, { integrity }]) => new Request(url, { integrity, cache: "no-cache" })));
+  const name = `${scope} ${Date.now()}`;
+  const requests = FILES.map(({ path, integrity }) => new Request(path, { integrity, cache: "no-cache" }));
+  try {
+    await (await caches.open(name)).addAll(requests);
+  } catch (error) {
+    await caches.delete(name);
+    throw error;
+  }
 }
 
+/** The browser activates a worker once every page of the one before has closed, so no page needs the older caches. */
 async function activate(): Promise<void> {
-  // The names come in the order of their making, and a later one may be installing.
-  const names = (await caches.keys()).filter((name) => name.startsWith(`${scope} `));
-  await Promise.all(names.slice(0, names.indexOf(CACHE)).map((name) => caches.delete(name)));
+  const [names, newest] = [await cacheNames(), await find(scope)];
+  if (newest)
+    await Promise.all(names.slice(names.indexOf(newest.cacheName) + 1).map((name) => caches.delete(name)));
   await self.clients.claim();
 }
 
-/** A page asks for this as it loads. Any other page that is open still needs the files of the old version. */
-async function takeOver(): Promise<void> {
-  const pages = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
-  if (pages.filter(({ url }) => url.startsWith(scope)).length === 1) await self.skipWaiting();
+/** A large sample is stored when it is first used. */
+async function fetchAndKeep(request: Request): Promise<Response> {
+  const response = await fetch(request);
+  const newest = response.ok && request.integrity ? await find(scope) : undefined;
+  // A full disk must not keep a file from the page.
+  if (newest) await (await caches.open(newest.cacheName)).put(request.url, response.clone()).catch(() => {});
+  return response;
 }
 
 /** Another site may be served at this address later, as is usual on localhost. */
 async function leaveIfGone(): Promise<void> {
-  const answer = await fetch(self.location.href, {
-    method: "HEAD",
-    cache: "no-store",
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  }).catch(() => undefined);
+  const check = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) } as const;
+  const answer = await fetch(self.location.href, check).catch(() => undefined);
   const isPage = answer?.ok && answer.headers.get("Content-Type")?.includes("html");
   if (isPage || answer?.status === 404) await self.registration.unregister();
 }
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
-self.addEventListener("message", (event) => event.waitUntil(takeOver()));
 self.addEventListener("fetch", (event) => {
-  const url = event.request.url.replace(/(index\.html)?([?#].*)?$/, "");
-  if (event.request.method !== "GET" || !FILES.has(url)) return;
-  if (url === scope) event.waitUntil(leaveIfGone());
-  event.respondWith(stored(url));
+  const { request } = event;
+  if (request.method !== "GET" || !request.url.startsWith(scope)) return;
+  const isPage = request.url.replace(/(index\.html)?([?#].*)?$/, "") === scope;
+  if (isPage) event.waitUntil(leaveIfGone());
+  event.respondWith(
+    find(isPage ? scope : request.url).then((found) => found?.response ?? fetchAndKeep(request)),
+  );
 });

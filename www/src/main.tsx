@@ -15,15 +15,6 @@ function followAddress(): void {
   }
 }
 
-/** A new version waits until a page loads, when there is no work to lose. */
-async function keepForOffline(): Promise<void> {
-  const workers = navigator.serviceWorker;
-  addEventListener("load", () => workers?.register("./service-worker.js").catch(() => {}));
-  if (!workers.controller) return;
-  workers.oncontrollerchange = () => location.reload();
-  (await workers.ready).waiting?.postMessage("take over");
-}
-
 render(<App />, document.getElementById("app") as HTMLElement);
 addEventListener("hashchange", followAddress);
 followAddress();
@@ -31,4 +22,5 @@ followAddress();
 addEventListener("focus", refreshShelf);
 void refreshShelf();
 // Pages on plain HTTP and some private windows have no service worker. The site works there while online.
-if (import.meta.env.PROD) keepForOffline().catch(() => {});
+if (import.meta.env.PROD)
+  addEventListener("load", () => navigator.serviceWorker?.register("./service-worker.js").catch(() => {}));

@@ -15,7 +15,7 @@ import {
   type TreeResult,
   update,
 } from "./store.js";
-import { givenNames, namesOf, saveNamed } from "./topics/names.js";
+import { columnInMetadata, givenNames, namesOf, saveNamed } from "./topics/names.js";
 
 let results = 0;
 
@@ -29,7 +29,7 @@ export async function resultOf(
   const common = { id: ++results, key, name, report: model.report ?? kept?.report };
   if (model.kind !== "topics") return { ...common, kind: "trees", model, threshold: kept?.threshold };
   const coherence = model.training?.coherence ?? kept?.coherence;
-  const column = kept?.settings?.text;
+  const column = kept?.settings?.text ?? columnInMetadata(model);
   return { ...common, kind: "topics", model, coherence, column, ...(await namesOf(model, kept?.names)) };
 }
 

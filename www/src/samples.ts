@@ -10,6 +10,10 @@ export interface Sample {
   settings: Partial<Settings>;
 }
 
+/** With its hash in its address, a sample of another version of the site is never taken for it. */
+export const samplePath = (id: string, integrity = ""): string =>
+  `samples/${id}.csv?${encodeURIComponent(integrity)}`;
+
 export const SAMPLES: Sample[] = [
   {
     id: "penguins",

@@ -22,7 +22,7 @@ async function walk(csv) {
   const transfer = new DataTransfer();
   transfer.items.add(new File([csv], "visits.csv"));
   await set("Open a file", { files: transfer.files });
-  await find(".note", "Rows share a customerId");
+  await find(".note", "Some have the same “customerId”");
   await set("Do several rows belong together?", { value: "customerId" });
   await set("Which outcome are you looking for?", { value: "churned" });
   await press("Train");

@@ -13,7 +13,7 @@ function laterVersion() {
     page: { type: "text/html", body: later },
     worker: {
       type: "text/javascript",
-      body: worker.replace(hashOf(page), hashOf(later)).replace('"version":"', "$&2"),
+      body: worker.replace(hashOf(page), hashOf(later)),
     },
   };
 }
@@ -39,26 +39,20 @@ export function offlineJourneys() {
 
       deployed.set("/dist/service-worker.js", later.worker);
       assert.equal(await page.evaluate(checkForUpdate), "redundant");
-      deployed.set("/dist/", later.page);
       await page.reload();
       assert.doesNotMatch(await page.title(), /Later/);
-
+      deployed.set("/dist/", later.page);
+      // The reload may have begun an update of its own, from before the page was deployed.
+      await page.evaluate(checkForUpdate);
       assert.equal(await page.evaluate(checkForUpdate), "installed");
-      const other = await page.context().newPage();
-      await other.goto(`${server.url}dist/`);
-      await other.getByText("No file at hand?").waitFor();
-      assert.equal(await other.evaluate(checkForUpdate), "installed");
-      assert.doesNotMatch(await other.title(), /Later/);
-      await other.close();
-      await page.reload();
-      await page.waitForFunction(() => document.title.startsWith("Later"));
-      assert.equal(await page.evaluate(async () => (await caches.keys()).length), 1);
 
       server.close();
-      await page.goto("about:blank");
-      await go("#sample=penguins");
+      await page.getByRole("link", { name: /penguin/ }).click();
       await see(card(SCORE));
       await view("Explain", "One tree");
+      await page.reload();
+      await see(card(SCORE));
+      assert.match(await page.title(), /^Later/);
       assert.ok(await page.evaluate(() => crossOriginIsolated));
     },
     { serviceWorkers: "allow", intercept: (path) => deployed.get(path) },

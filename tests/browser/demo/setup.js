@@ -1,9 +1,14 @@
 // What the page asks about the rows, and whether it trains as the form says.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
 import { evaluate, splitRows, trainBoostedTrees } from "coppice";
 import { readCsv } from "coppice/csv";
+import { projectRoot } from "../../support/server.js";
 import { csvOf, generate, normal } from "../../support/tables.js";
+import { FIREFOX, outcomeOf } from "../../support/undriven.js";
+import { walkingPage } from "./in-frame.js";
 import { assertRounds, figure, SCORE, takeAway, trainOn } from "./results.js";
 import { journey, percent, siteFile } from "./site.js";
 
@@ -16,41 +21,33 @@ const visits = csvOf(
   }),
 );
 
+const ANSWERS = { target: "status", task: "classification", group: "customerId", positive: "churned" };
+
 /** The API's own model and scores, from the rows that the page should have used. */
 async function byApi(csv, { target, task, group, time, ...options }) {
   const table = await readCsv(csv);
   const roles = { target, task, group, time };
-  const { train, test } = await splitRows(table, roles);
-  const model = await trainBoostedTrees(table.take(train), { ...roles, ...options });
-  return { model, scores: await evaluate(model, table.take(test)) };
-}
-
-async function askAboutCustomers(user) {
-  const { page } = user;
-  await trainOn(user, visits, async () => {
-    await page.getByText("Rows share a customerId").waitFor();
-    await page.getByLabel("Do several rows belong together?").selectOption("customerId");
-    await page.getByLabel("Which outcome are you looking for?").selectOption("churned");
-  });
-  const expected = await byApi(visits, {
-    target: "status",
-    task: "classification",
-    group: "customerId",
-    positive: "churned",
-  });
-  assertRounds(await figure(page, "Log loss"), expected.scores.metrics.logloss);
-  const { model, file, heldOut, training } = await takeAway(user, visits);
-  assert.deepEqual(new Uint8Array(file), expected.model.save());
-  assert.equal(model.positive, "churned");
-  const known = new Set(training.column("customerId"));
-  assert.ok(heldOut.length > 0 && heldOut.column("customerId").every((id) => !known.has(id)));
-  return model;
+  const rows = await splitRows(table, roles);
+  const model = await trainBoostedTrees(table.take(rows.train), { ...roles, ...options });
+  return { model, scores: await evaluate(model, table.take(rows.test)) };
 }
 
 export function setupJourneys() {
   journey("the page asks about customers and the outcome, and keeps edits across views", async (user) => {
     const { page, view, inspect } = user;
-    await askAboutCustomers(user);
+    await trainOn(user, visits, async () => {
+      await page.getByText("Some have the same “customerId”").waitFor();
+      await page.getByLabel("Do several rows belong together?").selectOption("customerId");
+      await page.getByLabel("Which outcome are you looking for?").selectOption("churned");
+    });
+    const expected = await byApi(visits, ANSWERS);
+    assertRounds(await figure(page, "Log loss"), expected.scores.metrics.logloss);
+    const { model, file, heldOut, training } = await takeAway(user, visits);
+    assert.deepEqual(new Uint8Array(file), expected.model.save());
+    assert.equal(model.positive, "churned");
+    const known = new Set(training.column("customerId"));
+    assert.ok(heldOut.length > 0 && heldOut.column("customerId").every((id) => !known.has(id)));
+
     await view("What if", "The model says");
     await page.getByLabel("age", { exact: true }).fill("33");
     await view("Data", "Columns");
@@ -59,23 +56,18 @@ export function setupJourneys() {
     assert.equal(await page.getByLabel("age", { exact: true }).inputValue(), "33");
   });
 
-  journey(
-    "Firefox trains the same model on the user's file, explains it and has it after a reload",
-    async (user) => {
-      const { page, view, card, bars } = user;
-      const model = await askAboutCustomers(user);
-      await page.reload();
-      await view("What if", "The model says");
-      await page.getByLabel("age", { exact: true }).fill("33");
-      await page.getByLabel("spend", { exact: true }).fill("12");
-      await card("The model says").getByText("spend 12").waitFor();
-      assert.equal(
-        new Map(await bars(card("The model says"))).get("churned"),
-        percent(model.probability({ age: 33, spend: 12 })),
-      );
-    },
-    { inFirefox: true },
-  );
+  test("Firefox trains the same model on the user's file, and explains it after a reload", {
+    ...FIREFOX.options,
+    timeout: 120_000,
+  }, async (t) => {
+    const { model, scores } = await byApi(visits, ANSWERS);
+    const outcome = await outcomeOf(t, FIREFOX, walkingPage(visits), { folder: join(projectRoot, "www") });
+    assert.equal(outcome.error, undefined);
+    assert.ok(outcome.isolated);
+    assertRounds(outcome.loss, scores.metrics.logloss);
+    assert.equal(outcome.chance, percent(model.probability({ age: 33, spend: 12 })));
+    assert.deepEqual(new Uint8Array(outcome.file), model.save());
+  });
 
   journey(
     "a forecast is tested on its latest rows, and a row without a date is named by its line",
@@ -108,7 +100,7 @@ export function setupJourneys() {
     await page.getByText("Settings").click();
     await page.getByLabel("Rounds").fill("5");
     await go("#sample=penguins&rounds=7&learner=forest");
-    await see(page.getByText("7 trees"));
+    await see(page.getByText("Forest for Species"));
     assert.equal(await page.getByLabel("Trees", { exact: true }).inputValue(), "7");
     await page.getByLabel("Trees", { exact: true }).fill("0");
     await page.getByText("Settings").click();

@@ -123,6 +123,7 @@ export function topicJourneys() {
       await see(page.getByRole("button", { name: "Topic 0: Access" }));
       const model = await downloadModel(user);
       assert.deepEqual([topicWith(model, "login"), model.names[topicWith(model, "parcel")]], [0, NAME]);
+      assert.deepEqual(model.metadata, { column: "answer" });
       assert.deepEqual(model.knownWords("courier bank box"), ["box"]);
 
       await page.reload();

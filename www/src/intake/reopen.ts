@@ -4,7 +4,7 @@ import { fromAddress, toAddress } from "../address.js";
 import { download } from "../export/download.js";
 import { modelFileName } from "../export/snippets.js";
 import { addressOf, adopt, fileOf } from "../results.js";
-import type { Sample } from "../samples.js";
+import { type Sample, samplePath } from "../samples.js";
 import type { Settings } from "../settings.js";
 import { loadShelved, resume, trainWithin } from "../setup/train.js";
 import { checksumOf } from "../shelf/checksum.js";
@@ -15,8 +15,14 @@ import { type Work, work } from "../work.js";
 import { confirmLeaving, readAsFor } from "./open.js";
 import { readData, withTypes } from "./table.js";
 
+/** The build writes this. It is empty under the development server. */
+declare const SAMPLE_HASHES: Record<string, string | undefined>;
+
 async function fetchSample(sample: Sample, { signal }: Work): Promise<Source> {
-  const response = await fetch(`./samples/${sample.id}.csv`, { signal }).catch(() => undefined);
+  const integrity = SAMPLE_HASHES[sample.id];
+  const response = await fetch(samplePath(sample.id, integrity), { signal, integrity }).catch(
+    () => undefined,
+  );
   if (!response)
     throw new Error("This sample needs a connection the first time. If you have one, reload the page.");
   if (!response.ok)

@@ -7,7 +7,11 @@ import { DEFAULTS, type Seed, type Settings } from "../settings.js";
 
 export const typeOf = ({ types }: Frame, column?: string) => types.find(({ name }) => name === column)?.type;
 
-export function firstSettings({ types }: Frame): Settings {
+export function firstSettings(frame: Frame): Settings {
+  const empty = new Set(
+    frame.warnings.filter(({ code }) => code === "EMPTY_COLUMN").map(({ column }) => column),
+  );
+  const types = frame.types.filter(({ name }) => !empty.has(name));
   const text = types.findLast(({ type }) => type === "text")?.name;
   const target = types.findLast(({ type }) => type === "number" || type === "category")?.name;
   const isCorpus = text !== undefined && (types.length <= 2 || types.at(-1)?.name === text);

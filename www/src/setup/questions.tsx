@@ -49,7 +49,7 @@ export function RoleQuestion({
   const columns = new Set([...suggested, ...fitting.map(({ name }) => name)]);
   columns.delete(settings.target);
   if (columns.size === 0) return null;
-  const hint = role === "group" && suggested.length > 0 ? `Rows share a ${suggested[0]}. ` : "";
+  const hint = role === "group" && suggested.length > 0 ? `Some have the same “${suggested[0]}”. ` : "";
   return (
     <Select
       label={LABELS[role]}

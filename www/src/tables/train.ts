@@ -8,7 +8,10 @@ export const LEARNERS = {
   gam: { name: "GAM", about: "One curve a column, added up. The easiest to read." },
 };
 
-type Trainer = (table: Frame, options: ReturnType<typeof trainingOptions> & RunOptions) => Promise<TreeModel>;
+type Trainer = (
+  table: Frame,
+  options: Omit<ReturnType<typeof trainingOptions>, "seed"> & RunOptions,
+) => Promise<TreeModel>;
 
 const TRAINERS: Record<Settings["learner"], Trainer> = {
   boosted: trainBoostedTrees,
@@ -43,7 +46,7 @@ export function trainingOptions(settings: Settings) {
   };
 }
 
-/** `watched` gives a validation curve. It is used only with fixed `rounds`, so it cannot alter the model. */
+/** `watched` gives a validation curve. It is used only with fixed `rounds`, so it cannot alter the trees. */
 export function trainTable(
   table: Frame,
   settings: Settings,

@@ -29,12 +29,19 @@ export async function namesOf(model: TopicModel, given?: string[]): Promise<Pick
 export const givenNames = ({ names, labels }: Named): string[] =>
   names.map((name, topic) => (name === labels[topic] ? "" : name));
 
-export function saveNamed(named: Named): Uint8Array<ArrayBuffer> {
-  const [{ model }, names] = [named, givenNames(named)];
+/** The file also names the column of the text, where the command line looks for it. */
+export function saveNamed(result: TopicResult): Uint8Array<ArrayBuffer> {
+  const [{ model, column }, names] = [result, givenNames(result)];
+  const added = { ...(column && { column }), ...(namesInMetadata(model) && { topicNames: names }) };
   return model.save({
     names,
-    ...(namesInMetadata(model) && { metadata: { ...Object(model.metadata), topicNames: names } }),
+    ...(Object.keys(added).length > 0 && { metadata: { ...Object(model.metadata), ...added } }),
   });
+}
+
+export function columnInMetadata({ metadata }: TopicModel): string | undefined {
+  const { column } = Object(metadata);
+  return typeof column === "string" ? column : undefined;
 }
 
 /** The greatest similarity that a topic can have to one without the words that are gone, as new stop words are. */

@@ -86,6 +86,9 @@ export function Scroller({ label, children }: { label: string; children: Compone
   );
 }
 
+/** A longer heading wraps. */
+const LONG_NAME = 24;
+
 export function CellTable({ label, head, rows }: { label: string; head: string[]; rows: Cell[][] }) {
   const align = head.map((_, c) => (rows.some((row) => typeof row[c] === "number") ? "numeric" : undefined));
   return (
@@ -94,7 +97,7 @@ export function CellTable({ label, head, rows }: { label: string; head: string[]
         <thead>
           <tr>
             {head.map((name, c) => (
-              <th key={c} scope="col" class={align[c]}>
+              <th key={c} scope="col" class={`${align[c] ?? ""} ${name.length > LONG_NAME ? "long" : ""}`}>
                 {name}
               </th>
             ))}
