@@ -119,6 +119,20 @@ test("a threshold is saved, inherited and overridden, alike in every method", as
   }
 });
 
+test("save gives a model another threshold, as if it had been trained with it", async () => {
+  const settings = { ...gentle, positive: "fraud" };
+  const plain = await trainBoostedTrees(rows, settings);
+  const bytes = plain.save({ threshold: 0.2 });
+  assert.deepEqual(bytes, (await trainBoostedTrees(rows, { ...settings, threshold: 0.2 })).save());
+  assert.equal(plain.threshold, undefined);
+  const kept = await loadModel((await loadModel(bytes)).save({ metadata: 1 }));
+  const changed = await loadModel(kept.save({ threshold: 0 }));
+  assert.deepEqual([kept.threshold, changed.threshold, changed.metadata], [0.2, 0, 1]);
+  assert.throws(() => plain.save({ threshold: 30 }), /from 0 to 1/);
+  const neutral = await trainBoostedTrees(rows, gentle);
+  assert.throws(() => neutral.save({ threshold: 0.3 }), /"positive"/);
+});
+
 test("each learner chooses a threshold whose F1 on new rows is near the best", async () => {
   const f1Of = ({ precision, recall }) => (2 * precision * recall) / (precision + recall || 1);
   for (const [train, extra] of [

@@ -5,7 +5,7 @@ import { TableCheck } from "../../schema/read/check.js";
 import { encodeTable } from "../../schema/read/encode.js";
 import { createRowReader, type RowReader } from "../../schema/read/row.js";
 import { absentEntry, SCHEMA, totalFeatures } from "../../schema/schema.js";
-import { checkFile, type ModelFile, modelMembers } from "../file.js";
+import { checkFile, type ModelFile, modelMembers, SAVE_OPTIONS } from "../file.js";
 import { loadPredictor } from "../predictor.js";
 import { contributions, withWords } from "./contributions.js";
 import { readHead, type TreeHead, writeHead } from "./head.js";
@@ -20,6 +20,7 @@ import {
   ROW_OPTIONS,
   type RowOptions,
   SHAPES_OPTIONS,
+  TREE_SAVE_OPTIONS,
 } from "./options.js";
 import { outputEffects } from "./output-effects.js";
 import {
@@ -151,6 +152,13 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
     treeCount,
     ...modelMembers(file, parts.report),
     ...(kind === "gam" && gamMembers(parts, outputs)),
+
+    save(options) {
+      checkOptions("save", options, { ...SAVE_OPTIONS, ...TREE_SAVE_OPTIONS });
+      const { threshold: given, ...others } = options ?? {};
+      const head = writeHead({ ...parts, schema: { ...schema, threshold: thresholdOf(schema, given) } });
+      return modelMembers({ ...file, head }).save(others);
+    },
 
     predict(row, options) {
       const least = options?.threshold ?? threshold;

@@ -25,6 +25,14 @@ export const ROW_OPTIONS = {
 
 export interface RowOptions extends OptionsOf<typeof ROW_OPTIONS> {}
 
+export const TREE_SAVE_OPTIONS = {
+  /**
+   * The threshold of the saved model. This one keeps its own.
+   * @default the model's `threshold`
+   */
+  threshold: option(aThreshold),
+};
+
 export const INTERVAL_OPTIONS = {
   /** The share of new rows whose target should be inside their intervals. */
   level: option(

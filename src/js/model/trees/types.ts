@@ -1,7 +1,15 @@
+import type { OptionsOf } from "../../core/options.js";
 import type { Cell, ColumnType, Label, Row, TableLike, Warning } from "../../core/types.js";
 import type { DatePart, Schema } from "../../schema/schema.js";
-import type { Model } from "../file.js";
-import type { BatchOptions, ExplainOptions, IntervalOptions, RowOptions, ShapesOptions } from "./options.js";
+import type { Model, SAVE_OPTIONS } from "../file.js";
+import type {
+  BatchOptions,
+  ExplainOptions,
+  IntervalOptions,
+  RowOptions,
+  ShapesOptions,
+  TREE_SAVE_OPTIONS,
+} from "./options.js";
 
 export interface Contribution {
   feature: string;
@@ -82,6 +90,7 @@ export interface TreeMembers<Prediction, Predictions> extends Model {
   /** The positive class is predicted from this probability up. Without it, the likelier class is. */
   readonly threshold?: number;
   readonly treeCount: number;
+  save(options?: OptionsOf<typeof SAVE_OPTIONS & typeof TREE_SAVE_OPTIONS>): Uint8Array<ArrayBuffer>;
   /** A number or a class; for a model with several outputs, an array. */
   predict(row: Row, options?: RowOptions): Prediction;
   /** The probability of `label`, or by default of the positive class. */
