@@ -1,32 +1,12 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { evaluate, loadModel, trainForest } from "coppice";
+import { evaluate, trainForest } from "coppice";
 import { readCsv } from "coppice/csv";
+import { assertRounds, figure, numberIn, SCORE, takeAway } from "./results.js";
 import { assertShows, journey, percent, siteFile } from "./site.js";
 import { copyCode, runEdgeCode, runWebCode } from "./snippets.js";
 
-const SCORE = "How good is it?";
-
-/** Downloads the model and its predictions, and cuts the sample as the page did. */
-async function takeAway({ view, download, button }, sample) {
-  await view("Take it away", "The model");
-  const file = await download(() => button("Download the model").click());
-  const output = await readCsv(await download(() => button("For this data").click()));
-  const table = await readCsv(siteFile(`samples/${sample}.csv`));
-  const part = (held) =>
-    table.take(output.column("held out").flatMap((cell, row) => (cell === held ? [row] : [])));
-  return {
-    file,
-    model: await loadModel(file),
-    output,
-    table,
-    heldOut: part(true),
-    training: part(false),
-  };
-}
-
-const figure = (page, label) =>
-  page.locator(".figures > div", { hasText: label }).locator(".value").textContent();
+const sample = (name) => siteFile(`samples/${name}.csv`);
 
 export function tableJourneys() {
   journey(
@@ -44,7 +24,7 @@ export function tableJourneys() {
       await see(card(SCORE));
       assert.equal(await page.locator("h1:focus").textContent(), "Palmer penguins");
       await page.goBack();
-      await page.getByText("kept your last model").waitFor();
+      await card("Your models").waitFor();
     },
   );
 
@@ -52,7 +32,7 @@ export function tableJourneys() {
     const { page, go, see, card, view, inspect, bars, download, choose } = user;
     await go("#sample=penguins");
     await see(card(SCORE));
-    const { file, model, output, table, heldOut } = await takeAway(user, "penguins");
+    const { file, model, output, table, heldOut } = await takeAway(user, sample("penguins"));
     assert.deepEqual(output.column("predicted"), model.predictBatch(table));
     assert.equal(output.at(3)["probability of Gentoo"], model.probability(table.at(3), "Gentoo"));
     const { input, answer } = await runWebCode(await copyCode(user, "Web app"), file);
@@ -77,9 +57,15 @@ export function tableJourneys() {
       (await page.locator(".confusion tbody td").allTextContents()).map(Number),
       confusion.flat(),
     );
-    const worst = table.at(Number(await card("The worst predictions").locator("td").first().textContent()));
+    const line = Number(await card("The worst predictions").locator("td").first().textContent());
+    const worst = table.at(line - table.line(0));
     const chance = (bird) => model.probability(bird, bird.Species);
     assert.equal(chance(worst), Math.min(...Array.from(heldOut, chance)));
+    const weakest = (await evaluate(model, heldOut)).classes.toSorted((a, b) => a.f1 - b.f1)[0];
+    assert.deepEqual(
+      await card("Class by class").locator("tbody tr").first().locator("*").allTextContents(),
+      [weakest.label, String(weakest.rows), percent(weakest.recall), percent(weakest.precision)],
+    );
     await inspect("score-classes");
 
     await view("Explain", "One tree");
@@ -92,13 +78,17 @@ export function tableJourneys() {
     await inspect("explain");
     const dots = await card("Which way each column pushes").locator("circle").allTextContents();
     const biscoe = Array.from(heldOut).filter(({ Island }) => Island === "Biscoe");
-    const islandEffects = biscoe.map((bird) =>
-      Number(model.explain(bird, { label: "Adelie" }).contributions[0].effect.toPrecision(3)),
+    const islandEffects = biscoe.map(
+      (bird) => 100 * model.explain(bird, { label: "Adelie", scale: "output" }).contributions[0].effect,
     );
     const drawn = dots
       .filter((title) => title.startsWith("Island: Biscoe"))
-      .map((title) => Number(/\((.*)\)/.exec(title)[1].replace("−", "-")));
-    assert.ok(drawn.length > 0 && drawn.every((effect) => islandEffects.includes(effect)));
+      .map((title) => /\((.*)\)/.exec(title)[1]);
+    const order = (a, b) => a - b;
+    assert.deepEqual(
+      drawn.map(numberIn).sort(order),
+      islandEffects.map((effect) => Number(effect.toFixed(1)) + 0).sort(order),
+    );
 
     await view("What if", "The model says");
     await page.getByLabel("Beak Length (mm)").fill("58");
@@ -106,9 +96,10 @@ export function tableJourneys() {
     await card("The model says").getByText("Beak Length (mm) 58").waitFor();
     const shown = new Map(await bars(card("The model says")));
     assert.equal(shown.get("Chinstrap"), percent(model.probability(changed, "Chinstrap")));
-    assertShows(
+    assertRounds(
       shown.get("Beak Length (mm) 58"),
-      model.explain(changed).contributions.find(({ value }) => value === 58).effect,
+      100 *
+        model.explain(changed, { scale: "output" }).contributions.find(({ value }) => value === 58).effect,
     );
     await inspect("what-if");
 
@@ -133,7 +124,7 @@ export function tableJourneys() {
     await train(SCORE);
     assert.match(page.url(), /#sample=weather&rounds=60&learner=gam&exclude=temp_min$/);
     await inspect("score-amounts");
-    const { file, model, heldOut } = await takeAway(user, "weather");
+    const { file, model, heldOut } = await takeAway(user, sample("weather"));
     assert.deepEqual(
       model.features.map(({ name }) => name),
       ["location", "date", "precipitation", "wind", "weather"],
@@ -144,12 +135,12 @@ export function tableJourneys() {
     assertShows(await figure(page, "RMSE"), (await evaluate(model, heldOut)).metrics.rmse);
     await view("Explain", "The whole model, column by column");
     const { categories, effects } = model.shapes().find(({ feature }) => feature === "location");
-    assertShows(
+    assertRounds(
       new Map(await user.bars(page.locator(".shapes"))).get("Seattle"),
       effects[categories.indexOf("Seattle")],
     );
     await inspect("shapes");
-    assert.deepEqual((await takeAway(user, "weather")).file, file);
+    assert.deepEqual((await takeAway(user, sample("weather"))).file, file);
   });
 
   journey(
@@ -157,7 +148,7 @@ export function tableJourneys() {
     async (user) => {
       await user.go("#sample=penguins&learner=forest&rounds=30&seed=4");
       await user.see(user.card(SCORE));
-      const { file, training } = await takeAway(user, "penguins");
+      const { file, training } = await takeAway(user, sample("penguins"));
       assert.deepEqual(
         new Uint8Array(file),
         (await trainForest(training, { target: "Species", trees: 30, seed: 4 })).save(),

@@ -1,15 +1,14 @@
-import type { Label } from "coppice";
+import type { TreeModel } from "coppice";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Select } from "../ui/fields.js";
 
-/** The index of the class that a view is about, and a picker where there are more than two. */
+/** The index of the class that a view is about. That is the positive one, or else there is a picker. */
 export function useClass(
   label: string,
-  classes: Label[] = [],
-  positive?: Label,
+  { classes = [], positive }: TreeModel,
 ): [index: number, picker: JSX.Element | false] {
-  const [index, setIndex] = useState(classes.length === 2 && classes[0] !== positive ? 1 : 0);
+  const [index, setIndex] = useState(positive === undefined ? 0 : classes.indexOf(positive));
   const options = classes.map((one, at) => [String(at), String(one)] as const);
   const picker = (
     <Select
@@ -20,5 +19,5 @@ export function useClass(
       onChange={(at) => setIndex(Number(at))}
     />
   );
-  return [index, classes.length > 2 && picker];
+  return [index, classes.length > 0 && positive === undefined && picker];
 }

@@ -1,13 +1,15 @@
-import { isMissing, isoDate } from "../format.js";
+import { goldenFraction } from "../largest.js";
 import type { TreeResult } from "../store.js";
+import { type PlainRow, plainRows } from "./rows.js";
+import { ask } from "./worker/ask.js";
 
-export type PlainCell = string | number | null;
-
-/** A held-out row as plain JSON cells, in the order of the features. Without data, every cell is missing. */
-export function exampleRow({ model, origin }: TreeResult, row = 0): PlainCell[] {
-  return model.features.map(({ name }) => {
-    const cell = origin?.heldOut.column(name)[row];
-    if (isMissing(cell)) return null;
-    return cell instanceof Date ? isoDate(cell) : typeof cell === "number" ? cell : String(cell);
-  });
+/** One of a series of held-out rows from all over the table. Without data, it is a row that is typical of the model. */
+export async function exampleRow(
+  { model, origin }: TreeResult,
+  signal: AbortSignal,
+  place = 0,
+): Promise<PlainRow> {
+  if (!origin) return ask(model, signal, "typicalRow");
+  const { heldOut } = origin;
+  return plainRows(model, heldOut, [Math.floor(heldOut.length * goldenFraction(place))])[0];
 }

@@ -1,10 +1,19 @@
 import type { Scores, TreeModel } from "coppice";
-import { number, percent, plural } from "../format.js";
+import { useMemo } from "preact/hooks";
+import { number, percent, plural, shortPercent } from "../format.js";
 import type { TreeResult } from "../store.js";
-import { Card, CellTable, Figures, Warnings } from "../ui/parts.js";
+import { Card, Figures, Warnings } from "../ui/parts.js";
 import { Curves } from "../workspace/curves.js";
 import type { Assessment } from "./assess.js";
-import { Confusion, Roc, Scatter } from "./fit.js";
+import { INTERVAL_LEVEL } from "./decision.js";
+import { Backtest } from "./fit/backtest.js";
+import { ClassScores, Confusion, FEW_CLASSES } from "./fit/confusion.js";
+import { ChoosePositive, Decide } from "./fit/decide.js";
+import { scoresAt } from "./fit/decided.js";
+import { Roc } from "./fit/roc.js";
+import { Scatter } from "./fit/scatter.js";
+import { WorstRows } from "./fit/worst-rows.js";
+import { useThreshold } from "./threshold.js";
 import { LEARNERS } from "./train.js";
 
 const METRICS: [key: string, label: string, show: (value: number) => string][] = [
@@ -15,12 +24,21 @@ const METRICS: [key: string, label: string, show: (value: number) => string][] =
   ["mae", "Average miss (MAE)", number],
   ["rmse", "RMSE", number],
   ["r2", "R²", (value) => value.toFixed(3).replace("-", "−")],
+  ["coverage", `Inside their ${shortPercent(INTERVAL_LEVEL)} interval`, percent],
 ];
-const SHOWN_FEATURES = 12;
 /** A model counts as having learned something if its loss is below this share of the baseline's. */
 const USEFUL = 0.98;
 
-function Verdict({ model, scores: { metrics, baseline } }: { model: TreeModel; scores: Scores }) {
+/** Only `accuracy` follows the threshold. A sentence that came and went would move the slider under the pointer. */
+function Verdict({
+  model,
+  scores: { metrics, baseline },
+  accuracy,
+}: {
+  model: TreeModel;
+  scores: Scores;
+  accuracy: number;
+}) {
   const loss = model.classes ? "logloss" : "rmse";
   const learned = metrics[loss] < USEFUL * baseline[loss];
   const ranksOnly = learned && model.classes?.length === 2 && metrics.accuracy < baseline.accuracy + 0.05;
@@ -28,8 +46,8 @@ function Verdict({ model, scores: { metrics, baseline } }: { model: TreeModel; s
     <>
       {model.classes ? (
         <p class="verdict">
-          It predicts “{model.target}” correctly <strong>{percent(metrics.accuracy)}</strong> of the time.
-          Always guessing the commonest answer gets {percent(baseline.accuracy)}.
+          It predicts “{model.target}” correctly <strong>{percent(accuracy)}</strong> of the time. Always
+          guessing the commonest answer gets {percent(baseline.accuracy)}.
         </p>
       ) : (
         <p class="verdict">
@@ -53,68 +71,53 @@ function Verdict({ model, scores: { metrics, baseline } }: { model: TreeModel; s
   );
 }
 
-function WorstRows({ model, assessment }: { model: TreeModel; assessment: Assessment }) {
-  const { heldOut, heldOutRows, worst, actual, predicted } = assessment;
-  const { classes } = model;
-  const names = model.features.slice(0, SHOWN_FEATURES).map(({ name }) => name);
-  const outcome = (row: number) => {
-    if (!classes) return [actual[row], Number(predicted[row].toPrecision(4))];
-    const chances = predicted.subarray(row * classes.length, (row + 1) * classes.length);
-    const best = Math.max(...chances);
-    return [classes[actual[row]], `${classes[chances.indexOf(best)]} (${percent(best)})`];
-  };
-  const rows = worst.map((row) => [
-    heldOutRows[row],
-    ...outcome(row),
-    ...names.map((name) => heldOut.column(name)[row]),
-  ]);
-  return (
-    <Card
-      title="The worst predictions"
-      note="Mislabelled rows and missing columns tend to show up here. Rows count from 0."
-    >
-      <CellTable
-        label="The worst-predicted rows"
-        head={["Row", "Actual", "Predicted", ...names]}
-        rows={rows}
-      />
-    </Card>
-  );
+function testedOn({ origin, report }: TreeResult, rows: number): string {
+  const { group, time } = origin?.settings ?? {};
+  const stopped = report?.finishedEarly ? " Training was stopped early." : "";
+  const which = time === undefined ? plural(rows, "row") : `the latest ${plural(rows, "row")}`;
+  const whole = group !== undefined && time === undefined ? ` Their values of ${group} were new to it.` : "";
+  return `tested on ${which} that had no part in training.${whole}${stopped}`;
 }
 
-export function Score({
-  result: { model, report },
-  assessment,
-}: {
-  result: TreeResult;
-  assessment: Assessment;
-}) {
-  const { scores, heldOut } = assessment;
-  const { classes } = model;
-  const figures = METRICS.filter(([key]) => Number.isFinite(scores.metrics[key])).map(
-    ([key, label, show]) => ({
-      label,
-      value: show(scores.metrics[key]),
-      note: Number.isFinite(scores.baseline[key]) ? `guessing: ${show(scores.baseline[key])}` : undefined,
-    }),
-  );
-  const stopped = report?.finishedEarly ? " Training was stopped early." : "";
+export function Score({ result, assessment }: { result: TreeResult; assessment: Assessment }) {
+  const { model, report, origin } = result;
+  const { heldOut, labels } = assessment;
+  const [threshold, slider] = useThreshold(result);
+  const scores = useMemo(() => scoresAt(model, assessment, threshold), [threshold]);
+  const { metrics, baseline, confusion = [] } = scores;
+  const noteOf = (key: string, show: (value: number) => string): string | undefined => {
+    if (key === "coverage") return `${number(metrics.width)} wide on average`;
+    return Number.isFinite(baseline[key]) ? `guessing: ${show(baseline[key])}` : undefined;
+  };
+  const figures = METRICS.filter(([key]) => Number.isFinite(metrics[key])).map(([key, label, show]) => ({
+    label,
+    value: show(metrics[key]),
+    note: noteOf(key, show),
+  }));
   const best = report?.bestIteration;
   return (
     <>
       <Card
         title="How good is it?"
-        note={`${LEARNERS[model.kind].name}, tested on ${plural(heldOut.length, "row")} that had no part in training.${stopped}`}
+        note={`${LEARNERS[model.kind].name}, ${testedOn(result, heldOut.length)}`}
       >
-        <Verdict model={model} scores={scores} />
+        <Verdict model={model} scores={assessment.scores} accuracy={metrics.accuracy} />
         <Figures items={figures} />
       </Card>
-      <Warnings warnings={report?.warnings} />
-      {classes && scores.confusion && <Confusion classes={classes} confusion={scores.confusion} />}
-      {classes ? <Roc classes={classes} assessment={assessment} /> : <Scatter assessment={assessment} />}
+      <Warnings warnings={report?.warnings} frame={assessment.training} />
+      {origin?.settings.time !== undefined && (
+        <Backtest {...{ model, assessment }} target={origin.settings.target} time={origin.settings.time} />
+      )}
+      {model.classes?.length === 2 && model.positive === undefined && <ChoosePositive model={model} />}
+      {model.positive !== undefined && <Decide {...{ result, scores, slider }} positive={model.positive} />}
+      {labels && model.positive === undefined && (
+        <ClassScores scores={scores} half={labels.length <= FEW_CLASSES} />
+      )}
+      {labels && <Confusion {...{ labels, confusion }} />}
+      {labels ? <Roc {...{ model, assessment, confusion }} /> : <Scatter assessment={assessment} />}
       {report && (
         <Card
-          half={!classes}
+          half
           title="How it learned"
           note={`Lower is better.${best === undefined ? "" : ` The dashed line marks the best round, ${best}.`}`}
         >

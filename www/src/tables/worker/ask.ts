@@ -2,7 +2,7 @@
 // copy of the model in a worker.
 
 import type { TreeModel } from "coppice";
-import type { Question } from "./model-worker.js";
+import type { Answer, Given, Question } from "./questions.js";
 
 let copy: { of: TreeModel; worker: Worker } | undefined;
 let queue: Promise<unknown> = Promise.resolve();
@@ -19,15 +19,15 @@ function workerOf(model: TreeModel): Worker {
   return copy.worker;
 }
 
-/** Calls a method in the worker. Calls are sent one at a time, so one that is aborted early never runs. */
+/** Asks the worker. Questions are sent one at a time, so one that is aborted early never runs. */
 export function ask<Q extends Question>(
   model: TreeModel,
   signal: AbortSignal,
   question: Q,
-  ...given: Parameters<TreeModel[Q]>
-): Promise<ReturnType<TreeModel[Q]>> {
+  ...given: Given<Q>
+): Promise<Answer<Q>> {
   const send = () =>
-    new Promise<ReturnType<TreeModel[Q]>>((resolve, reject) => {
+    new Promise<Answer<Q>>((resolve, reject) => {
       signal.throwIfAborted();
       const worker = workerOf(model);
       worker.onmessage = ({ data }) =>

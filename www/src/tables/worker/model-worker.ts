@@ -1,6 +1,5 @@
 import { loadModel, type TreeModel } from "coppice/predict";
-
-export type Question = "importance" | "explain" | "tree";
+import { QUESTIONS, type Question } from "./questions.js";
 
 let loading: Promise<TreeModel>;
 
@@ -10,8 +9,8 @@ addEventListener("message", async ({ data }: MessageEvent<Uint8Array | [Question
     return;
   }
   try {
-    const model = await loading;
-    postMessage({ value: Reflect.apply(model[data[0]], model, data[1]) });
+    const [question, given] = data;
+    postMessage({ value: await Reflect.apply(QUESTIONS[question], undefined, [await loading, ...given]) });
   } catch (error) {
     postMessage({ error: (error as Error).message });
   }

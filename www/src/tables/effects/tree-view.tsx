@@ -1,46 +1,28 @@
-import type { TreeModel } from "coppice";
+import type { Tree, TreeModel } from "coppice";
+import type { Frame } from "coppice/files";
 import { useState } from "preact/hooks";
-import { cellText, clip, clockText, count, plural, signed } from "../format.js";
-import { NumberField } from "../ui/fields.js";
-import { Card, Scroller } from "../ui/parts.js";
-import { Pending, useAsync } from "../ui/use-async.js";
-import { ask } from "./ask.js";
-import { effectUnit } from "./units.js";
-
-type Nodes = ReturnType<TreeModel["tree"]>["nodes"];
-type Split = Extract<Nodes[number], { feature: string }>;
+import { count, signed } from "../../format.js";
+import { NumberField } from "../../ui/fields.js";
+import { Card, Scroller } from "../../ui/parts.js";
+import { Pending, useAsync } from "../../ui/use-async.js";
+import { marginName } from "../units.js";
+import { ask } from "../worker/ask.js";
+import { Question } from "./question.js";
 
 /** Deeper levels open on request, since a tree can have thousands of leaves. */
 const OPEN_LEVELS = 3;
-const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-function question({ part, word, threshold, categories }: Split, isTimeOfDay: boolean): string {
-  if (categories)
-    return `is ${clip(categories.slice(0, 3).join(", "), 34)}${categories.length > 3 ? ` or ${categories.length - 3} more` : ""}?`;
-  if (threshold === undefined) return "is known?";
-  const whole = Math.floor(threshold);
-  if (word !== undefined)
-    return whole === 0 ? `lacks “${word}”?` : `has “${word}” up to ${plural(whole, "time")}?`;
-  if (isTimeOfDay) return `up to ${clockText(whole)}?`;
-  if (part === "time") return `up to ${cellText(new Date(Math.floor(threshold / 6e4) * 6e4))}?`;
-  if (part === "weekday") return whole === 0 ? "is a Sunday?" : `is Sunday to ${WEEKDAYS[whole]}?`;
-  return part ? `${part} ≤ ${whole}?` : `≤ ${Number(threshold.toPrecision(6))}?`;
-}
-
-function Branch({
-  nodes,
-  times,
-  at,
-  levels,
-  answer,
-}: {
-  nodes: Nodes;
-  /** The columns that hold times of day. */
-  times: string[];
+interface BranchProps {
+  model: TreeModel;
+  frame?: Frame;
+  nodes: Tree["nodes"];
   at: number;
   levels: number;
   answer?: string;
-}) {
+}
+
+function Branch({ at, levels, answer, ...tree }: BranchProps) {
+  const { model, frame, nodes } = tree;
   const [opened, setOpened] = useState(false);
   const node = nodes[at];
   const isSplit = "feature" in node;
@@ -51,7 +33,7 @@ function Branch({
       {answer && <span class="answer">{answer}</span>}
       {isSplit ? (
         <div class="node">
-          <strong>{clip(node.feature, 24)}</strong> {question(node, times.includes(node.feature))}
+          <strong>{node.feature}</strong> <Question {...{ model, frame }} split={node} />
           <small>if missing: {node.missing === "left" ? "yes" : "no"}</small>
         </div>
       ) : (
@@ -73,8 +55,8 @@ function Branch({
       )}
       {isOpen && (
         <ul>
-          <Branch nodes={nodes} times={times} at={node.left} levels={below} answer="yes" />
-          <Branch nodes={nodes} times={times} at={node.right} levels={below} answer="no" />
+          <Branch {...tree} at={node.left} levels={below} answer="yes" />
+          <Branch {...tree} at={node.right} levels={below} answer="no" />
         </ul>
       )}
     </li>
@@ -87,7 +69,7 @@ function centre(tree: HTMLElement | null): void {
   if (scroller) scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
 }
 
-export function TreeView({ model }: { model: TreeModel }) {
+export function TreeView({ model, frame }: { model: TreeModel; frame?: Frame }) {
   const [wanted, setWanted] = useState<number | undefined>(0);
   const index = Math.max(0, Math.min(model.treeCount - 1, Math.floor(wanted || 0)));
   const { value, error } = useAsync(
@@ -97,12 +79,13 @@ export function TreeView({ model }: { model: TreeModel }) {
   if (!value) return <Pending error={error} />;
   const { nodes, output, index: shown } = value;
   const { classes, treeCount } = model;
-  const times = model.features.filter(({ type }) => type === "time").map(({ name }) => name);
-  const aim = effectUnit(model, classes?.[classes.length === 2 ? 1 : output]);
+  const mayWeighWords = model.kind === "boosted" && model.features.some(({ type }) => type === "text");
+  const words = mayWeighWords ? " Words may also have weights of their own, which no tree shows." : "";
+  const aim = marginName(model, classes?.[classes.length === 2 ? 1 : output]);
   return (
     <Card
       title="One tree"
-      note={`Tree ${shown} of ${count(treeCount)}, with ${count((nodes.length + 1) / 2)} leaves. The leaf that a row reaches is added to ${aim}.`}
+      note={`Tree ${shown} of ${count(treeCount)}, with ${count((nodes.length + 1) / 2)} leaves. The leaf that a row reaches is added to ${aim}.${words}`}
       tools={
         <NumberField
           label="Tree"
@@ -116,7 +99,7 @@ export function TreeView({ model }: { model: TreeModel }) {
     >
       <Scroller label="The tree's questions and leaves">
         <ul class="tree" key={shown} ref={centre}>
-          <Branch nodes={nodes} times={times} at={0} levels={OPEN_LEVELS} />
+          <Branch {...{ model, frame, nodes }} at={0} levels={OPEN_LEVELS} />
         </ul>
       </Scroller>
     </Card>
