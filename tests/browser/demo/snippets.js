@@ -7,11 +7,10 @@ const withoutImports = (code) => code.replace(/^import .*\n/gm, "");
 export function runWebCode(code, file) {
   const run = new AsyncFunction(
     "loadModel",
-    "fetch",
     "console",
-    `${withoutImports(code)}\nreturn { input, answer };`,
+    `${withoutImports(code).replace("import.meta.url", '"file:///"')}\nreturn { input, answer };`,
   );
-  return run(loadModel, async () => new Response(file), { log() {} });
+  return run((_, options) => loadModel(file, options), { log() {} });
 }
 
 /** Posts `input` to the copied edge function. */
@@ -25,7 +24,7 @@ export async function runEdgeCode(code, file, input) {
 }
 
 export async function copyCode({ page, button }, place) {
-  await page.getByLabel(place).check();
+  await page.getByRole("radio", { name: place }).check();
   await button("Copy").click();
   await page.getByText("Copied").waitFor();
   return page.evaluate(() => navigator.clipboard.readText());

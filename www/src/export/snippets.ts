@@ -1,11 +1,13 @@
 // Writes code that runs the user's model. Whatever comes from the user's data goes in as a string literal.
 
 import { cellText, clip } from "../format.js";
-import type { Result, TopicResult } from "../store.js";
-import { exampleRow, type PlainCell } from "../tables/example.js";
+import type { Result, TopicResult, TreeResult } from "../store.js";
+import { hasIntervals, INTERVAL_LEVEL } from "../tables/decision.js";
+import { exampleRow } from "../tables/example.js";
+import type { PlainRow } from "../tables/rows.js";
 
 /** With `<` escaped, it is also safe inside a script element. */
-const literal = (value: PlainCell): string => JSON.stringify(value).replaceAll("<", "\\u003c");
+const literal = (value: PlainRow[string]): string => JSON.stringify(value).replaceAll("<", "\\u003c");
 
 function key(name: string): string {
   if (name === "__proto__") return `[${literal(name)}]`;
@@ -25,58 +27,77 @@ export function stemOf(name: string): string {
 
 /** Edge bundlers import a `.bin` file as bytes. */
 export const modelFileName = (result: Result): string => `${stemOf(result.name)}.coppice.bin`;
+export const moduleFileName = (result: Result): string => `${stemOf(result.name)}.model.js`;
 
 function exampleText({ model, origin }: TopicResult): string {
-  const first = origin && cellText(origin.frame.column(origin.settings.text)[0]);
-  return first
-    ? clip(first, 90)
-    : model
-        .topWords(0, { count: 5 })
-        .map(({ word }) => word)
-        .join(" ");
+  const first = origin && Array.from(origin.frame.column(origin.settings.text)).find(Boolean);
+  if (first) return clip(cellText(first), 90);
+  return model
+    .topWords(0, { count: 5 })
+    .map(({ word }) => word)
+    .join(" ");
 }
+
+export const exampleInput = async (result: Result, signal: AbortSignal): Promise<PlainRow> =>
+  result.kind === "topics" ? { text: exampleText(result) } : exampleRow(result, signal);
+
+const inputLines = (input: PlainRow): string => `const input = {
+${Object.entries(input)
+  .map(([name, cell]) => `  ${key(name)}: ${literal(cell)},`)
+  .join("\n")}
+};`;
 
 /** The lines that turn `input` into `answer`. */
 function use(result: Result): string[] {
-  if (result.kind === "topics") {
+  if (result.kind === "topics")
     return [
-      "const names = model.metadata.topicNames;",
-      "const answer = model.infer(input.text).map((share, topic) => ({ topic, name: names[topic], share }));",
+      "const answer = model.infer(input.text).map((share, topic) => ({ topic, name: model.names[topic], share }));",
     ];
-  }
   const chances = result.model.classes
     ? ["  classes: model.classes,", "  probabilities: model.probabilities(input),"]
     : [];
-  return ["const answer = {", "  prediction: model.predict(input),", ...chances, "};"];
+  const interval = hasIntervals(result.model)
+    ? [`  interval: model.interval(input, { level: ${INTERVAL_LEVEL} }),`]
+    : [];
+  return ["const answer = {", "  prediction: model.predict(input),", ...chances, ...interval, "};"];
 }
 
-export function webSnippet(result: Result): string {
-  const cells = result.kind === "topics" ? [exampleText(result)] : exampleRow(result);
-  const names = result.kind === "topics" ? ["text"] : result.model.features.map(({ name }) => name);
-  return `import { loadModel } from "coppice/predict";
+export const webSnippet = (
+  result: Result,
+  input: PlainRow,
+): string => `import { loadModel } from "coppice/predict";
 
-const file = await fetch("./${modelFileName(result)}");
+const file = new URL("./${modelFileName(result)}", import.meta.url);
 const model = await loadModel(file, { expect: "${result.kind}" });
 
-const input = {
-${names.map((name, at) => `  ${key(name)}: ${literal(cells[at])},`).join("\n")}
-};
+${inputLines(input)}
 ${use(result).join("\n")}
 console.log(answer);
 `;
+
+export function plainSnippet(result: TreeResult, input: PlainRow): string {
+  const methods = result.model.classes ? ["predict", "probabilities"] : ["predict"];
+  return `import { ${methods.join(", ")} } from "./${moduleFileName(result)}";
+
+${inputLines(input)}
+console.log(${methods.map((method) => `${method}(input)`).join(", ")});
+`;
 }
+
+/** A topic model takes a missing text for an empty one, and would answer with its prior. */
+const TEXT_CHECK = `if (typeof input.text !== "string") throw new Error('Send JSON such as { "text": "..." }.');`;
 
 export const edgeSnippet = (result: Result): string => `import { loadModel } from "coppice/predict";
 import file from "./${modelFileName(result)}";
 
-let model;
+// At the top level, loading counts against no request's CPU limit.
+const model = await loadModel(file, { expect: "${result.kind}" });
 
 export default {
   async fetch(request) {
-    model ??= await loadModel(file, { expect: "${result.kind}" });
     try {
       const input = await request.json();
-      ${use(result).join("\n      ")}
+      ${[...(result.kind === "topics" ? [TEXT_CHECK] : []), ...use(result)].join("\n      ")}
       return Response.json(answer);
     } catch (error) {
       return Response.json({ error: error.message }, { status: 400 });
