@@ -25,7 +25,7 @@ function cargoForWasm([verb, ...args], env) {
 function lint() {
   checkLayout(join(root, "src"));
   runTool("@biomejs/biome", "biome", ["check", "--error-on-warnings"]);
-  for (const project of [".", "www", "bench"]) {
+  for (const project of [".", "www", "www/offline", "bench"]) {
     if (existsSync(join(root, project, "tsconfig.json")))
       runTool("typescript", "tsc", ["--project", project]);
   }

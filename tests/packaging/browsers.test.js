@@ -1,12 +1,10 @@
 // Firefox and WebKit need no driver, since the page posts its outcome.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { findProgram, needs } from "../support/needs.js";
-import { importMap, serve } from "../support/server.js";
+import { importMap } from "../support/server.js";
+import { FIREFOX, outcomeOf } from "../support/undriven.js";
 import { assertWorks, createProject, pageWith } from "./consumer.js";
 
 const folder = await createProject("browsers");
@@ -25,15 +23,11 @@ const findMiniBrowser = () =>
     .map((name) => join("/usr/lib", name, "webkit2gtk-4.1/MiniBrowser"))
     .find(existsSync);
 
-const firefox = process.env.COPPICE_FIREFOX ?? findProgram(["firefox-esr", "firefox"]);
 const xvfb = findProgram(["xvfb-run"]);
 const webkit = xvfb && (process.env.COPPICE_WEBKIT ?? findMiniBrowser());
 
 const BROWSERS = {
-  Firefox: {
-    options: needs(firefox, "No Firefox: put it on PATH, or set COPPICE_FIREFOX."),
-    command: (url, profile) => [firefox, "--headless", "--no-remote", "--profile", profile, url],
-  },
+  Firefox: FIREFOX,
   WebKit: {
     options: needs(webkit, "No WebKit: install webkit2gtk-driver, xvfb and xauth, or set COPPICE_WEBKIT."),
     command: (url) => [xvfb, "--auto-servernum", webkit, url],
@@ -42,33 +36,11 @@ const BROWSERS = {
   },
 };
 
-for (const [name, { options, command, env }] of Object.entries(BROWSERS)) {
+for (const [name, browser] of Object.entries(BROWSERS)) {
   for (const isolated of [true, false]) {
     const title = `${name} trains ${isolated ? "with" : "without"} the two headers`;
-    test(title, { ...options, timeout: 120_000 }, async (t) => {
-      let report;
-      const outcome = new Promise((resolve) => {
-        report = resolve;
-      });
-      async function intercept(path, request) {
-        if (path === "/outcome") report(await json(request));
-        return path === "/" && { type: "text/html", body: REPORTING_PAGE };
-      }
-      const server = await serve({ folder, isolated, intercept });
-      t.after(server.close);
-      const profile = join(folder, `${name}-${isolated}`);
-      mkdirSync(profile);
-      const [program, ...args] = command(server.url, profile);
-      // In a process group of its own, so that its display and its children end with it.
-      const browser = spawn(program, args, {
-        stdio: "ignore",
-        detached: true,
-        env: { ...process.env, ...env },
-      });
-      const closed = once(browser, "exit");
-      t.after(() => browser.exitCode === null && process.kill(-browser.pid) && closed);
-      const ended = closed.then(([code]) => ({ error: `${name} exited with ${code}` }));
-      await assertWorks(await Promise.race([outcome, ended]), isolated ? 2 : 1);
+    test(title, { ...browser.options, timeout: 120_000 }, async (t) => {
+      await assertWorks(await outcomeOf(t, browser, REPORTING_PAGE, { folder, isolated }), isolated ? 2 : 1);
     });
   }
 }

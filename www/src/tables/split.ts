@@ -15,8 +15,9 @@ export interface Split {
 
 /** Holds out a fifth of the rows: whole groups, or the latest rows of a forecast. */
 export async function split(frame: Frame, settings: Settings, signal?: AbortSignal): Promise<Split> {
-  const { target, task, group, time } = dataOptions(settings);
-  const { train, test } = await splitRows(frame, { target, task, group, time, signal });
+  const { positive, ...options } = dataOptions(settings);
+  const { target } = options;
+  const { train, test } = await splitRows(frame, { ...options, seed: settings.seed, signal });
   if (train.length + test.length < FEWEST_ROWS) {
     throw new Error(
       `To test a model, at least ${FEWEST_ROWS} rows need a value for ${target}. Add rows, or predict another column.`,

@@ -43,7 +43,7 @@ export async function divideRows(
   return { outcomes, head, seed, splits };
 }
 
-type SplitOptions = Pick<DataOptions, "target" | "task" | "group" | "time"> &
+type SplitOptions = Pick<DataOptions, "target" | "task" | "group" | "time" | "exclude"> &
   OptionsOf<typeof SPLIT_OPTIONS> &
   RunOptions;
 
@@ -53,8 +53,8 @@ export function splitRows<T extends TableLike<T>, const Given = unknown>(
   options: OptionsFor<T, Given, SplitOptions>,
 ): Promise<RowSplit>;
 export async function splitRows(table: Table, given: SplitOptions): Promise<RowSplit> {
-  const { target, task, group, time } = DATA_OPTIONS;
-  checkJobOptions("splitRows", given, { target, task, group, time, ...SPLIT_OPTIONS });
+  const { target, task, group, time, exclude } = DATA_OPTIONS;
+  checkJobOptions("splitRows", given, { target, task, group, time, exclude, ...SPLIT_OPTIONS });
   const { fraction = SPLIT_OPTIONS.fraction.default, ...options } = given;
   const [source, expected] = [filledBatchOf(table), { task: impliedTask(options) }];
   const { outcomes, splits } = await runJob({ ...options, cells: cellCount(source) }, (job) =>
