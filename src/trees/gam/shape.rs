@@ -2,13 +2,9 @@
 //! like any other ensemble.
 
 use crate::dataset::{Cuts, Kind};
-use crate::model::trees::{Child, Leaf, Rule, Split, Tree};
-
-struct ShapeTreeBuilder<'a> {
-    tree: Tree,
-    feature: u32,
-    cuts: &'a Cuts,
-}
+use crate::model::trees::{Leaf, Rule, Tree};
+use crate::trees::lookup::LookupBuilder;
+use std::ops::Range;
 
 /// `bins` has a leaf for each bin that occurs. Values that never occurred, missing ones too, have no effect.
 pub fn as_tree(output: usize, feature: usize, cuts: &Cuts, bins: &[Leaf]) -> Tree {
@@ -24,59 +20,21 @@ pub fn as_tree(output: usize, feature: usize, cuts: &Cuts, bins: &[Leaf]) -> Tre
             _ => segments.push((bin, leaf)),
         }
     }
-    let tree = Tree { output: output as u32, ..Tree::default() };
-    let mut builder = ShapeTreeBuilder { tree, feature: feature as u32, cuts };
-    let present =
-        if cuts.kind == Kind::Category { builder.rule(&segments) } else { Rule::AtMost(f64::INFINITY) };
-    builder.split(present, &segments, &[(missing_bin, missing)]);
-    builder.tree
-}
-
-/// The sum of the values weighted by cover, and the sum of the covers.
-fn total(segments: &[(usize, Leaf)]) -> (f64, f64) {
-    segments
-        .iter()
-        .fold((0.0, 0.0), |(sum, cover), (_, leaf)| (sum + leaf.value * leaf.cover, cover + leaf.cover))
-}
-
-impl ShapeTreeBuilder<'_> {
-    fn rule(&self, left: &[(usize, Leaf)]) -> Rule {
-        match self.cuts.kind {
-            Kind::Category => Rule::OneOf(left.iter().map(|&(bin, _)| bin as u32).collect()),
-            _ => Rule::AtMost(self.cuts.value_in(left[left.len() - 1].0)),
-        }
-    }
-
-    /// The gains add up to the shape's weighted sum of squares, which `importance` reports.
-    fn split(&mut self, rule: Rule, left: &[(usize, Leaf)], right: &[(usize, Leaf)]) -> Child {
-        let ((left_sum, left_cover), (right_sum, right_cover)) = (total(left), total(right));
-        let gap = if left_cover > 0.0 && right_cover > 0.0 {
-            left_sum / left_cover - right_sum / right_cover
-        } else {
-            0.0
-        };
-        let gain = gap * gap * left_cover * right_cover / (left_cover + right_cover).max(f64::MIN_POSITIVE);
-        let (index, unset) = (self.tree.splits.len(), Child::Leaf(0));
-        self.tree.splits.push(Split {
-            feature: self.feature,
-            rule,
-            missing_left: false,
-            left: unset,
-            right: unset,
-            gain,
-        });
-        self.tree.splits[index].left = self.node(left);
-        self.tree.splits[index].right = self.node(right);
-        Child::Split(index as u32)
-    }
-
-    /// There are at most 2^16 bins, so this recurses at most 16 deep.
-    fn node(&mut self, segments: &[(usize, Leaf)]) -> Child {
-        if let [(_, leaf)] = segments {
-            self.tree.leaves.push(*leaf);
-            return Child::Leaf(self.tree.leaves.len() as u32 - 1);
-        }
-        let (left, right) = segments.split_at(segments.len() / 2);
-        self.split(self.rule(left), left, right)
-    }
+    let rule_for = |left: Range<usize>| match cuts.kind {
+        Kind::Category => (Rule::OneOf(left.map(|at| segments[at].0 as u32).collect()), false),
+        _ => (Rule::AtMost(cuts.value_in(segments[left.end - 1].0)), false),
+    };
+    let (all, mut builder) = (0..segments.len(), LookupBuilder::default());
+    let present = if cuts.kind == Kind::Category {
+        rule_for(all.clone())
+    } else {
+        (Rule::AtMost(f64::INFINITY), false)
+    };
+    builder.split(feature, present, &|builder, side| match side {
+        0 => builder.search(feature, all.clone(), &rule_for, &|builder, at| {
+            builder.leaf(segments[at].1.value, segments[at].1.cover)
+        }),
+        _ => builder.leaf(missing.value, missing.cover),
+    });
+    Tree { output: output as u32, ..builder.tree }
 }

@@ -2,8 +2,9 @@
 
 use super::term::{NUMBER_GROUPS, Term};
 use crate::dataset::{Cuts, Kind};
-use crate::model::trees::{Child, Leaf, Rule, Split, Tree};
+use crate::model::trees::{Rule, Tree};
 use crate::support::sort::sorted_indices;
+use crate::trees::lookup::{LookupBuilder, Node};
 
 /// Effects are rounded to this many steps over their range, so that a tree has 32 leaves at most.
 const STEPS: f64 = 29.0;
@@ -59,55 +60,31 @@ fn number_steps(term: &Term, effects: &[f64], width: f64) -> Vec<Step> {
     steps
 }
 
-struct StepTreeBuilder<'a> {
-    tree: Tree,
-    feature: u32,
-    cuts: &'a Cuts,
-    scale: Scale,
-}
-
-impl StepTreeBuilder<'_> {
-    fn node(&mut self, steps: &[Step]) -> Child {
-        if let [_] = steps {
-            let (cover, value) = cover_and_mean(steps);
-            self.tree.leaves.push(Leaf { value, cover });
-            return Child::Leaf(self.tree.leaves.len() as u32 - 1);
-        }
-        let missing_bin = u32::from(self.cuts.missing_bin);
-        let holds = |steps: &[Step], bin: u32| steps.iter().any(|step| step.bins.binary_search(&bin).is_ok());
-        let (mut left, mut right) = steps.split_at(steps.len() / 2);
-        let (rule, missing_left) = if self.cuts.kind == Kind::Category {
-            // Unseen levels are in no set, so their bin has to be on the right.
-            if holds(left, missing_bin - 1) {
-                (left, right) = (right, left);
-            }
-            let bins = left.iter().flat_map(|step| &step.bins).map(|&bin| bin as usize);
-            let mut codes: Vec<u32> = sorted_indices(bins).map(|bin| bin as u32).collect();
-            let missing_left = codes.pop_if(|code| *code == missing_bin).is_some();
-            (Rule::OneOf(codes), missing_left)
-        } else if holds(right, missing_bin) {
-            (left, right) = steps.split_at(steps.len() - 1);
-            (Rule::AtMost(f64::INFINITY), false)
-        } else {
-            let threshold = self.cuts.value_in(left[left.len() - 1].bins[0] as usize);
-            (Rule::AtMost(threshold), cover_and_mean(left).0 >= cover_and_mean(right).0)
-        };
-        let [(left_cover, left_mean), (right_cover, right_mean)] = [left, right].map(cover_and_mean);
-        let (gap, right_share) = (left_mean - right_mean, right_cover / (left_cover + right_cover));
-        let gain = gap * gap * left_cover * right_share * self.scale.hessian_per_cover;
-        let (index, unset) = (self.tree.splits.len(), Child::Leaf(0));
-        self.tree.splits.push(Split {
-            feature: self.feature,
-            rule,
-            missing_left,
-            left: unset,
-            right: unset,
-            gain,
-        });
-        self.tree.splits[index].left = self.node(left);
-        self.tree.splits[index].right = self.node(right);
-        Child::Split(index as u32)
+fn subtree(builder: &mut LookupBuilder, feature: usize, cuts: &Cuts, steps: &[Step]) -> Node {
+    if let [_] = steps {
+        let (cover, value) = cover_and_mean(steps);
+        return builder.leaf(value, cover);
     }
+    let missing_bin = u32::from(cuts.missing_bin);
+    let holds = |steps: &[Step], bin: u32| steps.iter().any(|step| step.bins.binary_search(&bin).is_ok());
+    let (mut left, mut right) = steps.split_at(steps.len() / 2);
+    let test = if cuts.kind == Kind::Category {
+        // Unseen levels are in no set, so their bin has to be on the right.
+        if holds(left, missing_bin - 1) {
+            (left, right) = (right, left);
+        }
+        let bins = left.iter().flat_map(|step| &step.bins).map(|&bin| bin as usize);
+        let mut codes: Vec<u32> = sorted_indices(bins).map(|bin| bin as u32).collect();
+        let missing_left = codes.pop_if(|code| *code == missing_bin).is_some();
+        (Rule::OneOf(codes), missing_left)
+    } else if holds(right, missing_bin) {
+        (left, right) = steps.split_at(steps.len() - 1);
+        (Rule::AtMost(f64::INFINITY), false)
+    } else {
+        let threshold = cuts.value_in(left[left.len() - 1].bins[0] as usize);
+        (Rule::AtMost(threshold), cover_and_mean(left).0 >= cover_and_mean(right).0)
+    };
+    builder.split(feature, test, &|builder, side| subtree(builder, feature, cuts, [left, right][side]))
 }
 
 /// `effects` has an entry for each group. Returns `None` if they are too alike to matter.
@@ -124,10 +101,10 @@ pub fn as_tree(term: &Term, cuts: &Cuts, effects: &[f64], output: usize, scale: 
     } else {
         number_steps(term, effects, width)
     };
-    let tree = Tree { output: output as u32, ..Tree::default() };
-    let mut builder = StepTreeBuilder { tree, feature: term.feature as u32, cuts, scale };
     (steps.len() > 1).then(|| {
-        builder.node(&steps);
-        builder.tree
+        let mut builder = LookupBuilder::default();
+        subtree(&mut builder, term.feature, cuts, &steps);
+        builder.tree.splits.iter_mut().for_each(|split| split.gain *= scale.hessian_per_cover);
+        Tree { output: output as u32, ..builder.tree }
     })
 }
