@@ -39,6 +39,8 @@ test("a few rows beyond a wide gap are told from the rest", async () => {
   );
   const model = await boost(rows);
   assert.deepEqual([model.predict({ amount: 99 }), model.predict({ amount: 5000 })], [false, true]);
+  const plain = await boost(rows, { rounds: 20 });
+  assert.deepEqual([plain.predict({ amount: 99.99 }), plain.predict({ amount: 5000 })], [false, true]);
 });
 
 test("hundreds of levels of a few rows each are learned, with and without rounds", async () => {

@@ -5,13 +5,24 @@ use super::settings::TreeSettings;
 use crate::trees::loss::Loss;
 use crate::trees::problem::Problem;
 
+/// A leaf need not have more rows than the rarer of two classes, or that class could never have one to itself.
+fn min_leaf_rows(problem: &Problem) -> usize {
+    let (rows, target) = (problem.data.rows(), &problem.data.labels.target);
+    let usual = (rows / 20).clamp(1, 20);
+    if problem.objective.loss != Loss::Log(2) {
+        return usual;
+    }
+    let second = target.iter().filter(|&&class| class == 1.0).count();
+    usual.min(second.min(rows - second).max(5))
+}
+
 /// Plain trees: every row, feature and threshold is looked at.
 pub fn plain_tree(problem: &Problem) -> TreeSettings {
     let objective = &problem.objective;
     TreeSettings {
         leaves: 31,
         max_depth: None,
-        min_leaf_rows: (problem.data.rows() / 20).clamp(1, 20),
+        min_leaf_rows: min_leaf_rows(problem),
         min_leaf_hessian: 1e-3 * objective.units.hessian,
         min_gain: 0.0,
         l1: 0.0,
