@@ -1,6 +1,6 @@
 //! Prepares a regression whose rows have times, so that its model suits the days after the last of them.
 
-use super::boost::{self, MORE_ROUNDS};
+use super::boost::{self, MORE_ROUNDS, SizeLimit};
 use super::options::Options;
 use super::problem::{Learner, Problem};
 use super::trend::TrendPlan;
@@ -87,19 +87,26 @@ async fn forward_cost(job: &Job, problem: &Problem) -> Result<f64> {
 }
 
 /// Changes `problem` to that of learning what a trend leaves, and returns the trend's tree, unless the table is
-/// better off without.
+/// better off without or the `limit` has no room for one.
 pub async fn add_trend(
     job: &Job,
     problem: &mut Problem,
     time_feature: usize,
     learner: Learner,
+    limit: Option<SizeLimit>,
 ) -> Result<Option<Tree>> {
     // A GAM's terms have one feature each, so its series share a trend.
     let by_series = learner != Learner::Gam;
-    let plan =
-        TrendPlan::new(&problem.data, time_feature, problem.objective, by_series, problem.given.max_bytes);
+    let mut plan = TrendPlan::new(problem, time_feature, by_series);
     let (mut data, mut validation) = coarsened(problem, &[time_feature], ERAS);
-    let tree = plan.fit(&mut data, validation.as_mut());
+    let tree = loop {
+        let tree = plan.fit(&mut data, validation.as_mut());
+        if limit.is_none_or(|limit| limit.beside(problem, std::slice::from_ref(&tree)).is_some()) {
+            break tree;
+        } else if !plan.merge_series() {
+            return Ok(None);
+        }
+    };
     let mut best = Problem { trend: Some(plan), ..with_data(problem, data, validation) };
     let mut cost = forward_cost(job, &best).await?;
 

@@ -20,8 +20,6 @@ use std::sync::Arc;
 /// Squares of sums of weighted targets must stay finite.
 const LARGEST_LABEL: f64 = 1e60;
 const LARGEST_GRADE: f64 = 1000.0;
-/// Trees take more bytes in a whole model than alone, since their tests get higher numbers there.
-const ROOM_FOR_OTHERS: f64 = 1.2;
 
 pub struct Request {
     pub learner: Learner,
@@ -131,8 +129,14 @@ pub async fn train(
         warm_start.is_none() && monotone.get(feature).is_none_or(|&direction| direction == 0)
     };
     data.structure.key.take_if(|key| !splits_rows || !is_free(key.feature));
-    leaking_features
-        .retain(|&feature| data.structure.key.as_ref().is_none_or(|key| key.feature != feature as usize));
+    if let Some(key) = &data.structure.key {
+        // An entity's other names, such as its email address, settle the target as its key does.
+        let is_name = |feature: usize| {
+            data.cuts[feature].kind == Kind::Category
+                && 2 * data.features[feature].bins > data.features[key.feature].bins
+        };
+        leaking_features.retain(|&feature| feature as usize != key.feature && !is_name(feature as usize));
+    }
     let is_forecast = task == Task::Regression && data.structure.times.is_some();
     let time_feature =
         time_feature.filter(|&feature| is_forecast && is_free(feature) && is_full_number(&data, feature));
@@ -161,7 +165,7 @@ pub async fn train(
         seed,
     };
     let trend = match time_feature {
-        Some(feature) => forecast::add_trend(job, &mut problem, feature, learner).await?,
+        Some(feature) => forecast::add_trend(job, &mut problem, feature, learner, limit).await?,
         None => None,
     };
     let mut trained = learn(job, &mut problem, learner, limit, trend).await?;
@@ -187,26 +191,23 @@ async fn learn(
     job: &Job,
     problem: &mut Problem,
     learner: Learner,
-    limit: Option<SizeLimit>,
+    mut limit: Option<SizeLimit>,
     trend: Option<Tree>,
 ) -> Result<Trained> {
-    let learned = match problem.data.structure.key {
+    let mut learned = match problem.data.structure.key {
         Some(_) => Some(folds::as_asked(problem)?.train),
         None => None,
     };
-    let add_trees = |problem: &Problem, model: &mut Ensemble| {
-        learned.iter().for_each(|data| known_entities::add(problem, data, model));
-        model.trees.extend(trend.clone());
-    };
-    let limit = limit.map(|limit| {
-        let mut others = problem.empty_ensemble(problem.base(&problem.data.labels));
-        let empty = others.to_bytes().len();
-        add_trees(problem, &mut others);
-        SizeLimit {
-            reserved: limit.reserved + ROOM_FOR_OTHERS * (others.to_bytes().len() - empty) as f64,
-            ..limit
-        }
-    });
+    if let Some(whole) = limit {
+        let mut lookups = problem.empty_ensemble(problem.base(&problem.data.labels));
+        learned.iter().for_each(|data| known_entities::add(problem, data, &mut lookups));
+        lookups.trees.extend(trend.clone());
+        // Only entities can fail to fit, since a trend was made to, and a table never has both.
+        limit = whole.beside(problem, &lookups.trees).or_else(|| {
+            learned = None;
+            limit
+        });
+    }
     let mut trained = match learner {
         _ if !problem.data.features.iter().any(|feature| feature.varies()) => without_trees(job, problem),
         Learner::Boosted => boost::train_with_text(job, problem, limit).await?,
@@ -224,7 +225,8 @@ async fn learn(
         trained.ensemble.base = problem.base(&problem.data.labels);
     }
     trained.ensemble.base.iter_mut().zip(&problem.text.intercepts).for_each(|(base, more)| *base += more);
-    add_trees(problem, &mut trained.ensemble);
+    learned.iter().for_each(|data| known_entities::add(problem, data, &mut trained.ensemble));
+    trained.ensemble.trees.extend(trend);
     Ok(trained)
 }
 

@@ -74,7 +74,7 @@ test("a model of people's visits beats guessing on new people, and reports the l
   for (const id of [undefined, (index) => index, (index) => `C${index}`]) {
     const [rows, fresh] = [visits(300, 1, id), visits(500, 2, id)];
     for (const train of TRAINERS) {
-      const model = await train(rows, { target, maxCategories: 1000 });
+      const model = await train(rows, { target });
       const loss = await logLoss(model, fresh);
       assert.ok(
         loss < 0.68 && Math.abs(reportedLoss(model) - loss) < 0.08,

@@ -4,7 +4,7 @@ use super::refit::Members;
 use super::styles::{self, BoostSettings};
 use super::trial::{PreparedFold, Trial, run_trial, schedule};
 use crate::exec::Job;
-use crate::model::trees::Ensemble;
+use crate::model::trees::{Ensemble, Tree};
 use crate::support::error::{Error, Result};
 use crate::trees::precision::Precision;
 use crate::trees::problem::Problem;
@@ -14,6 +14,11 @@ use crate::trees::validate::stopping::Schedule;
 const LEAST_LEAF_BYTES: f64 = 4.0;
 /// A tag and a length.
 const SECTION_HEADER_BYTES: f64 = 8.0;
+/// Trees take more bytes in a whole model than alone, since their tests get higher numbers there.
+const GROWTH_IN_A_MODEL: f64 = 1.2;
+/// Trees that are not grown may take this share of what the smallest model leaves, which takes about this much.
+const LOOKUP_SHARE: f64 = 0.7;
+const SMALLEST_MODEL_BYTES: f64 = 400.0;
 
 #[derive(Clone, Copy)]
 pub struct SizeLimit {
@@ -36,6 +41,18 @@ impl SizeLimit {
 
     pub fn less(self, bytes: f64) -> Self {
         Self { most: self.most - bytes, ..self }
+    }
+
+    /// The limit that is left for grown trees beside `lookups`, unless those would crowd them out. A model of fixed
+    /// rounds gives nothing up.
+    pub fn beside(self, problem: &Problem, lookups: &[Tree]) -> Option<Self> {
+        let size = |trees: &[Tree]| {
+            let empty = problem.empty_ensemble(vec![0.0; problem.objective.loss.outputs()]);
+            Ensemble { trees: trees.to_vec(), ..empty }.to_bytes().len() as f64
+        };
+        let bytes = GROWTH_IN_A_MODEL * (size(lookups) - size(&[]));
+        let room = LOOKUP_SHARE * (self.most - self.reserved - SMALLEST_MODEL_BYTES);
+        (bytes <= room || !problem.stops()).then_some(Self { reserved: self.reserved + bytes, ..self })
     }
 
     pub fn size(&self, problem: &Problem, model: &Ensemble) -> f64 {

@@ -6,6 +6,7 @@
 
 mod calibrate;
 mod defaults;
+mod forward;
 mod importance;
 
 use crate::dataset::{Dataset, MEMORY_ADVICE};
@@ -249,7 +250,9 @@ pub async fn train(job: &Job, problem: &Problem) -> Result<Trained> {
         ..forest.settings.reported()
     };
     let (mut held_out, oob_rows) = (HeldOut::default(), forest.oob_rows(1));
-    if outputs == 1 {
+    if is_regression && problem.holds_out_newest() && !job.finishing_early() {
+        held_out = forward::held_out(job, problem, by_tree).await?;
+    } else if outputs == 1 {
         let margin = |&row: &u32| {
             calibration.offsets[0]
                 + trend_of(&problem.data, row as usize)

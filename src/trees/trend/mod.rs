@@ -16,6 +16,7 @@ use crate::model::trees::{Link, Tree};
 use crate::support::math::ln;
 use crate::trees::loss::Objective;
 use crate::trees::precision::{self, Precision};
+use crate::trees::problem::Problem;
 use adjust::Adjustment;
 use level::History;
 use steps::Steps;
@@ -42,18 +43,19 @@ pub struct TrendPlan {
 }
 
 impl TrendPlan {
-    /// Without `by_series`, all rows share one trend. The tree takes at most about a quarter of `max_bytes`.
-    pub fn new(
-        data: &Dataset,
-        time_feature: usize,
-        objective: Objective,
-        by_series: bool,
-        max_bytes: Option<f64>,
-    ) -> Self {
+    /// Without `by_series`, all rows share one trend. The tree aims at a quarter of `maxBytes`.
+    pub fn new(problem: &Problem, time_feature: usize, by_series: bool) -> Self {
+        let Problem { data, monotone, objective, given, .. } = problem;
+        let max_bytes = given.max_bytes.filter(|_| problem.stops());
         let leaves =
             max_bytes.map_or(MOST_LEAVES, |bytes| MOST_LEAVES.min((bytes / 4.0 / LEAF_BYTES) as usize));
-        let keys = if by_series { series::keys(data, time_feature) } else { Vec::new() };
-        Self { least_length: 0.0, time_feature, keys, objective, leaves }
+        let keys = if by_series { series::keys(data, time_feature, monotone) } else { Vec::new() };
+        Self { least_length: 0.0, time_feature, keys, objective: *objective, leaves }
+    }
+
+    /// Stops telling series apart by their last key, if they have one.
+    pub fn merge_series(&mut self) -> bool {
+        self.keys.pop().is_some()
     }
 
     /// The trend of `train` as a tree. It records the tree's values in `train` and `held`.

@@ -80,8 +80,9 @@ fn is_whole_series(times: &[f64], rows: &[u32]) -> bool {
     gaps.is_empty() || gaps[gaps.len() * 2 / 3] < 1.2 * gaps[gaps.len() / 20]
 }
 
-/// Adds one column at a time: the one whose interaction with time explains the most beyond chance.
-pub fn keys(data: &Dataset, time_feature: usize) -> Vec<usize> {
+/// Adds one column at a time: the one whose interaction with time explains the most beyond chance. A `monotone` one is
+/// passed over, since its values' trends could cross.
+pub fn keys(data: &Dataset, time_feature: usize, monotone: &[i8]) -> Vec<usize> {
     let (times, target) = (data.structure.times(), &data.labels.target);
     let order = sorted_values(times);
     let period =
@@ -92,6 +93,7 @@ pub fn keys(data: &Dataset, time_feature: usize) -> Vec<usize> {
         let has_levels = matches!(data.cuts[feature].kind, Kind::Category | Kind::Number);
         has_levels
             && feature != time_feature
+            && monotone.get(feature).is_none_or(|&direction| direction == 0)
             && (2..=most_series + 2).contains(&(data.features[feature].bins as usize))
     };
     let candidates: Vec<usize> =

@@ -43,7 +43,8 @@ export interface BuildPlan {
   countsWordsOnly?: boolean;
   /** The columns that must stay numbers. */
   quantities?: readonly string[];
-  maxBytes?: number;
+  /** Gives what columns of many levels may spend on their names, from the schema without those. */
+  levelBytes?(bare: Schema): number;
   /** Sees the schema and the target before the second reading, and may refuse them. */
   check?(schema: Schema, target: Float64Array): void;
 }
@@ -61,9 +62,6 @@ export interface DatasetHead {
   /** The data options, with their defaults filled in. */
   options: Record<string, unknown>;
 }
-
-/** The share of `maxBytes` that columns of many levels may spend on their names. */
-const LEVELS_SHARE_OF_BYTES = 0.35;
 
 const nameOf = (role: unknown): string | undefined => (typeof role === "string" ? role : undefined);
 
@@ -276,7 +274,6 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
   );
   const timeColumn = read.find(({ column }) => column.name === options.time)?.column;
   const kept = read.filter(({ column }) => column.name !== first.passing);
-  if (plan.maxBytes && !warmStart) trimLevels(kept, LEVELS_SHARE_OF_BYTES * plan.maxBytes);
   const columns = kept.map(({ column }) => column);
   const { spelling, warnings: targetWarnings = [] } = first.reading.target;
   const isWhole = columns.length === first.width && columns.every(({ name }, index) => name === `f${index}`);
@@ -291,6 +288,11 @@ export async function buildDataset(job: Job, given: BuildPlan): Promise<DatasetH
     width: isWhole ? undefined : first.width,
     cellRules: warmStart?.schema.cellRules,
   };
+  if (plan.levelBytes && !warmStart) {
+    const bare = kept.map((one) => ({ ...one, column: { ...one.column } }));
+    trimLevels(bare, 0);
+    trimLevels(kept, plan.levelBytes({ ...schema, columns: bare.map(({ column }) => column) }));
+  }
   plan.check?.(schema, target);
   const rows = target.length;
   const timeReader =

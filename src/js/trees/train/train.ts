@@ -27,7 +27,7 @@ import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import { LEARNERS, type Learner, type TrainOptions } from "../options/learners.js";
 import { HELD_OUT_FRACTION_OPTIONS } from "../options/validation.js";
 import { checkThreshold, decisionRequest, intervalSections, withThreshold } from "./deciding.js";
-import { reservedBytes, withLossParameter } from "./reserved-bytes.js";
+import { levelBytes, reservedBytes, withLossParameter } from "./reserved-bytes.js";
 import { withUsedWords, wordGroups } from "./used-words.js";
 import { checkCodes, checkMonotone, warmStartParts } from "./warm-start.js";
 import { checkCountTarget, leakageWarnings, NOT_CONTINUED, rareClassWarnings } from "./warnings.js";
@@ -189,7 +189,7 @@ export function trainOnRows(
         splitsRows: splitsRows(learner, options),
         countsWordsOnly: learner !== "boosted",
         quantities: Object.keys(options.monotone ?? {}),
-        maxBytes: options.maxBytes,
+        levelBytes: options.maxBytes === undefined ? undefined : (bare) => levelBytes(bare, options),
       }),
     );
   });
