@@ -17,7 +17,9 @@ fn assert_refused(answer: Result<()>, cause: &str) {
 
 /// The later of two fields with one name wins, so `changes` can replace a sound one.
 fn train_trees(changes: &str) -> Result<()> {
-    let sound = r#"learner: "boosted", task: "regression", classes: 0, seed: 2 ** 53 - 1, balanced: false"#;
+    let sound = r#"learner: "boosted", task: "regression", classes: 0, seed: 2 ** 53 - 1, balanced: false,
+        decision: {}, choosesThreshold: false, splitsRows: false,
+        text: { inherited: new Uint8Array(), wordGroups: new Uint32Array(), groupBytes: new Uint32Array() }"#;
     answer(Session::train_trees, &format!("{{ {sound}, options: {{}}, {changes} }}"))
 }
 
@@ -36,7 +38,7 @@ fn an_unknown_field_is_refused_at_any_depth() {
     assert_refused(train_trees("options: { learningrate: 0.5 }"), "unknown field `learningrate`");
     assert_refused(train_trees("holdout: { fraction: 0.5, last: true, take: 1 }"), "unknown field `take`");
     let matrix = "{ features: Uint32Array.of(0), values: Float32Array.of(1), width: 1 }";
-    let in_array = format!("{{ block: {{ rows: 1, matrices: [{matrix}] }} }}");
+    let in_array = format!("{{ block: {{ rows: 1, matrices: [{matrix}] }}, texts: [] }}");
     assert_refused(answer(Session::bin_block, &in_array), "unknown field `width`");
     let asked = "{ contributions: { widths: Uint32Array.of(1), largest: false, first: true } }";
     let in_variant = format!("{{ trees: new Uint8Array(), absentIsMissing: false, answer: {asked} }}");

@@ -26,7 +26,8 @@ export function scaleJourneys() {
     await page.getByText("Settings").click();
     await page.getByLabel("Rounds").fill("10");
     await train("How good is it?");
-    assert.match(await card("How good is it?").textContent(), /(59,999|60,000) rows/);
+    // Rows that repeat `a` and `b` stay together, so the fifth is not exact.
+    assert.match(await card("How good is it?").textContent(), /(59,9|60,0)\d\d rows/);
     await visitEvery(user, [
       ["Score", "ROC curve"],
       ["Explain", "One tree"],

@@ -14,7 +14,10 @@ export const aLabel = either(aString, aBoolean, ofType<number>("number"));
 export const aThreshold = numberWhere("a number from 0 to 1", (value) => value >= 0 && value <= 1);
 
 export const ROW_OPTIONS = {
-  /** Takes an absent key as missing. Otherwise it is an error, unless training saw missing values there. */
+  /**
+   * Takes an absent column as missing. Otherwise that is an error, unless training rows left the key out, or it is
+   * one row that lacks a column in which training saw missing values.
+   */
   allowAbsent: option(aBoolean, { default: false }),
   /**
    * The positive class is predicted where its probability is at least this.

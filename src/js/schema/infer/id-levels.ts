@@ -40,6 +40,8 @@ const LEAST_ROUGHNESS = 0.75;
  * Whether the values' mean targets differ as much between neighbours as between any two, as those of labels do and
  * those of a quantity do not (von Neumann 1941, "Distribution of the ratio of the mean square successive difference
  * to the variance"). Each square is a product of two halves of the rows, so that noise adds nothing to it.
+ * Halves that agree exactly may be copies, or the rows of one customer, which repeat their noise too. They count only if
+ * all do and the values run in sequence, which no measurement of different things would.
  */
 function isRough(values: readonly number[], targetOf: (row: number) => number): boolean {
   const halves = new Map<number, { sums: number[]; rows: number }>();
@@ -49,10 +51,14 @@ function isRough(values: readonly number[], targetOf: (row: number) => number): 
     halves.set(value, level);
     level.sums[level.rows++ % 2] += targetOf(row);
   });
-  const means = [...halves]
-    .filter(([, { rows }]) => rows > 1)
-    .sort(([a], [b]) => a - b)
-    .map(([, { sums, rows }]) => [sums[0] / Math.ceil(rows / 2), sums[1] / Math.floor(rows / 2)]);
+  const repeated = [...halves].filter(([, { rows }]) => rows > 1).sort(([a], [b]) => a - b);
+  const all = repeated.map(([, { sums, rows }]) => [
+    sums[0] / Math.ceil(rows / 2),
+    sums[1] / Math.floor(rows / 2),
+  ]);
+  const differing = all.filter(([a, b]) => Math.abs(a - b) > 1e-9 * Math.abs(a));
+  const range = (repeated.at(-1)?.[0] ?? 0) - (repeated[0]?.[0] ?? 0);
+  const means = differing.length === 0 && 2 * all.length > range ? all : differing;
   const centre = means.reduce((sum, [a, b]) => sum + a + b, 0) / (2 * means.length);
   let [successive, squares, variance] = [0, 0, 0];
   for (let at = 1; at < means.length; at++) {

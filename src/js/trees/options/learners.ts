@@ -101,7 +101,7 @@ export const TREE_OPTIONS = {
   maxLeafOutput: option(positive, { aliases: ["max_delta_step"] }),
   /**
    * `{ column: 1 }` or `-1`: the prediction only rises, or only falls, with a number or a date. Such a date
-   * gives up its month, weekday and hour. Not with `smoothing`, more than two classes, or a `continueFrom`
+   * gives up its calendar parts. Not with `smoothing`, more than two classes, or a `continueFrom`
    * that was trained without it.
    */
   monotone: option(anObject<Record<string, 1 | -1>>(), {
