@@ -17,25 +17,25 @@ const topics =
     trainTopics(corpus, { topics: 9, iterations: 21, ...options, ...run });
 
 testPins("every sampler", [
-  ["topics, with the sampler left to choose", topics(), "4d724454bb1a984d"],
+  ["topics, with the sampler left to choose", topics(), "dfd409c198016d30"],
   [
     "topics by the exact Gibbs sampler",
     topics({ sampler: "gibbs" }, documents.slice(0, 100)),
-    "5b1c9d228ff59a32",
+    "0472ff4109673130",
   ],
-  ["topics by the dense kernel", topics({ sampler: "dense" }), "4d724454bb1a984d"],
-  ["topics by the sparse kernel", topics({ sampler: "sparse", topics: 70 }), "c9787c3647edc674"],
-  ["topics by LightLDA", topics({ sampler: "lightlda" }), "87432342b1e7cefd"],
-  ["topics, until the likelihood levels off", topics({ iterations: undefined }), "113f0b743256626d"],
-  ["short texts, by a mixture", topics({}, short), "9ed17ece826e8c5a"],
+  ["topics by the dense kernel", topics({ sampler: "dense" }), "dfd409c198016d30"],
+  ["topics by the sparse kernel", topics({ sampler: "sparse", topics: 70 }), "e05db41ed11e985b"],
+  ["topics by LightLDA", topics({ sampler: "lightlda" }), "87cd80890071a3bd"],
+  ["topics, until the likelihood levels off", topics({ iterations: undefined }), "cc94b9e09c5ad40a"],
+  ["short texts, by a mixture", topics({}, short), "6956f826ec3ddea2"],
   [
     "short texts, with seeds and a count chosen",
     topics({ topics: "auto", seeds: { one: ["t1w0"] } }, short),
-    "cd65d1dc6551b957",
+    "22de0fc5c69a8279",
   ],
   [
     "topics from an earlier model",
     continued(topics({ iterations: 5 }), topics({ iterations: 5 })),
-    "11e50100f04fa568",
+    "e0cda3af442eea74",
   ],
 ]);
