@@ -29,6 +29,8 @@ async function withFault(fault, job) {
 const killing = (index) => async (run, threads) => {
   // Warm workers for other thread counts would be hit instead.
   await restartWith(FAULTS.none);
+  // A page cannot notice the end of a worker that has not yet run, so a short job starts them first.
+  await run({ threads });
   const outcome = await ending(run({ threads, onProgress: () => kill(index) }, ENDLESS));
   await restartWith(FAULTS.none);
   return outcome;
