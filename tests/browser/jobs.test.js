@@ -98,6 +98,6 @@ describe("jobs in Chromium", needsChromium, () => {
     const late = await megabytesAfter(150);
     t.diagnostic(`${early.toFixed(0)} MB after 50 jobs, ${late.toFixed(0)} MB after 200`);
     assert.ok(late < 1.5 * early, `${early} MB, then ${late} MB`);
-    assert.ok(page.workers().length <= 3);
+    assert.ok(page.workers().length <= 6, "one pool for trees, and one for topics");
   });
 });
