@@ -1,10 +1,9 @@
 //! The tree learners. Imports point one way: `train` → `forecast`, `known_entities` → `boost`, `forest`,
 //! `gam` → `linear`, `calibrate` → `margins`, `validate`, `unseen` → `grow` → `problem` → `trend` → `lookup`, `held_out`,
-//! `text_start`, `evaluation`, `precision`, `options` → `loss` → `metrics` → `task`.
+//! `text_start`, `score`, `precision`, `options` → `loss` → `metrics` → `task`.
 
 mod boost;
 mod calibrate;
-mod evaluation;
 mod forecast;
 mod forest;
 mod gam;
@@ -18,9 +17,9 @@ mod margins;
 mod metrics;
 mod options;
 mod precision;
-mod predict_table;
 mod problem;
 mod sample;
+mod score;
 mod task;
 mod text_start;
 mod train;
@@ -29,13 +28,12 @@ mod unseen;
 mod validate;
 
 pub use boost::warm_start::add_cuts;
-pub use evaluation::{Evaluation, Scoring, evaluate};
 #[cfg(feature = "bench")]
 pub use grow::kernels;
 pub use metrics::Decision;
 pub use options::Options;
-pub use predict_table::{Answer, TablePredictor, TableRequest, TextMargins};
 pub use problem::{History, Holdout, Learner, Trained};
+pub use score::{Answer, Evaluation, Scoring, TablePredictor, TableRequest, TextMargins, evaluate};
 pub use task::Task;
 pub use text_start::{TextStart, WordCosts};
 pub use train::{Outcome, Request, train};

@@ -1,9 +1,9 @@
 //! Every metric of a task, beside what a guess that ignores the features would score.
 
-use super::loss::{pinball, quantile};
-use super::metrics::{ClassFigures, Confusion, CurvePoint, Decision, Metric, Predicted};
-use super::task::Task;
 use crate::dataset::Labels;
+use crate::trees::loss::{pinball, quantile};
+use crate::trees::metrics::{ClassFigures, Confusion, CurvePoint, Decision, Metric, Predicted};
+use crate::trees::task::Task;
 
 /// The level of the intervals that are scored.
 const LEVEL: f64 = 0.9;
