@@ -41,6 +41,12 @@ pub fn favour_recent(data: &mut Dataset) {
         Some(times.iter().enumerate().map(|(row, time)| data.labels.weight(row) * factor(time)).collect());
 }
 
+/// The features of the time's `SLOW_PARTS`, if it is a date.
+pub fn slow_parts(data: &Dataset, time_feature: usize) -> Vec<usize> {
+    let parts = data.cuts[time_feature + 1..].iter().take_while(|cuts| cuts.kind == Kind::Calendar).count();
+    SLOW_PARTS.iter().filter(|&&part| part <= parts).map(|part| time_feature + part).collect()
+}
+
 /// A quick boosted run with the problem's loss, if there are rows to hold out.
 async fn probe(job: &Job, problem: &Problem, rounds: Option<usize>) -> Result<Option<RunSummary>> {
     let Options { loss, quantile, tweedie_power, .. } = problem.given;
@@ -110,10 +116,7 @@ pub async fn add_trend(
     let mut best = Problem { trend: Some(plan), ..with_data(problem, data, validation) };
     let mut cost = forward_cost(job, &best).await?;
 
-    let parts =
-        problem.data.cuts[time_feature + 1..].iter().take_while(|cuts| cuts.kind == Kind::Calendar).count();
-    let slow_parts: Vec<usize> =
-        SLOW_PARTS.iter().filter(|&&part| part <= parts).map(|part| time_feature + part).collect();
+    let slow_parts = slow_parts(&problem.data, time_feature);
     if slow_parts.iter().any(|&part| problem.data.features[part].varies()) {
         let (data, validation) = coarsened(&best, &slow_parts, 1);
         let undated = with_data(&best, data, validation);

@@ -138,8 +138,10 @@ pub async fn train(
         leaking_features.retain(|&feature| feature as usize != key.feature && !is_name(feature as usize));
     }
     let is_forecast = task == Task::Regression && data.structure.times.is_some();
-    let time_feature =
-        time_feature.filter(|&feature| is_forecast && is_free(feature) && is_full_number(&data, feature));
+    let time_feature = time_feature.filter(|&feature| is_forecast && is_full_number(&data, feature));
+    let time_features =
+        time_feature.map_or(Vec::new(), |time| [vec![time], forecast::slow_parts(&data, time)].concat());
+    let time_feature = time_feature.filter(|&feature| is_free(feature));
     if is_forecast {
         forecast::favour_recent(&mut data);
     }
@@ -180,9 +182,8 @@ pub async fn train(
     trained.options.max_bytes = problem.given.max_bytes;
     let spare_bytes = limit.map_or(f64::INFINITY, |limit| limit.spare_bytes(&problem, &trained.ensemble));
     let threshold_for = decision.positive.filter(|_| chooses_threshold);
-    let calibrated =
-        calibrate(job, &problem, &mut trained, Calibrating { threshold_for, class_shares, spare_bytes })
-            .await?;
+    let wanted = Calibrating { threshold_for, class_shares, spare_bytes, time_features };
+    let calibrated = calibrate(job, &problem, &mut trained, wanted).await?;
     Ok(Outcome { trained, linear: problem.text.section, calibrated, leaking_features })
 }
 

@@ -2,7 +2,7 @@
 
 use crate::dataset::{Dataset, Kind};
 use crate::exec::{Job, Parallelism};
-use crate::model::trees::{Ensemble, Link};
+use crate::model::trees::{Ensemble, Link, Tree};
 use crate::support::math::exp;
 use crate::support::rng::{Purpose, key};
 use crate::trees::grow::{Fitters, GrowerInput, Rounding, Sources, TreeSettings, plain_tree};
@@ -37,13 +37,22 @@ fn settings(problem: &Problem, objective: &Objective, rows: usize) -> TreeSettin
     }
 }
 
-/// The target of `data` is each error's size over the usual one. Returns a model of it that takes at most
-/// `most_bytes` if it has any tree, and that model's margin for each row.
-pub async fn fit(job: &Job, problem: &Problem, data: &Dataset, most_bytes: f64) -> (Ensemble, Vec<f64>) {
+/// The model whose `trees` add up to the log of a factor.
+pub fn model_of(data: &Dataset, trees: Vec<Tree>) -> Ensemble {
+    Ensemble { features: data.features.len(), link: Link::Exp, base: vec![0.0], trees }
+}
+
+/// The target of `data` is each error's size over the usual one. Adds trees of it to `model` while that takes at
+/// most `most_bytes`, and returns it with the added trees' margin for each row.
+pub async fn fit(
+    job: &Job,
+    problem: &Problem,
+    data: &Dataset,
+    mut model: Ensemble,
+    most_bytes: f64,
+) -> (Ensemble, Vec<f64>) {
     let (rows, labels) = (data.rows(), &data.labels);
-    let mut model =
-        Ensemble { features: data.features.len(), link: Link::Exp, base: vec![0.0], trees: Vec::new() };
-    let (mut margins, mut kept) = ([vec![0.0; rows]], (0, vec![0.0; rows]));
+    let (mut margins, mut kept) = ([vec![0.0; rows]], (model.trees.len(), vec![0.0; rows]));
     let draw = |round: u64| key(problem.seed, Purpose::Intervals, round, 1);
     // Copies of a row stay on one side, or the trees would be judged on what they have learned.
     let unit_of = |row: usize| data.structure.units.as_ref().map_or(row, |units| units[row] as usize);

@@ -3,8 +3,8 @@
 //! conformal intervals of Lei et al. 2018, "Distribution-free predictive inference for regression".
 
 use super::distribution::Distribution;
-use super::error_trees;
 use super::knots::Knots;
+use super::{Calibrating, error_trees, horizon};
 use crate::dataset::{Dataset, Labels};
 use crate::exec::Job;
 use crate::support::bytes::Writer;
@@ -12,6 +12,7 @@ use crate::support::math::{exp, sigmoid};
 use crate::support::rng::{Purpose, key};
 use crate::trees::problem::Problem;
 use crate::trees::sample::is_drawn;
+use crate::trees::validate::folds;
 
 /// A knot has bounds for each tail whose log odds are 0, -1, -2 and so on.
 const TAILS: usize = 7;
@@ -131,16 +132,16 @@ fn relative_sizes(labels: &Labels, predictions: &[f64]) -> (Vec<f64>, f64) {
     (sizes, mean)
 }
 
-/// `predictions` are those of the held-out `rows` of `data`. `None` if the section cannot fit in `spare_bytes`.
+/// `predictions` are those of the held-out `rows` of `data`. `None` if the section cannot fit in the spare bytes.
 pub async fn fit(
     job: &Job,
     problem: &Problem,
     data: &Dataset,
     rows: &[u32],
     predictions: &[f64],
-    spare_bytes: f64,
+    wanted: &Calibrating,
 ) -> Option<Vec<u8>> {
-    let room = Some(spare_bytes.min(MOST_BYTES)).filter(|&room| room >= LEAST_BYTES)? - HEADER_BYTES;
+    let room = Some(wanted.spare_bytes.min(MOST_BYTES)).filter(|&room| room >= LEAST_BYTES)? - HEADER_BYTES;
     let support = Support::of(problem);
     let (draw, share) = (key(problem.seed, Purpose::Intervals, 0, 0), MOST_ROWS / rows.len() as f64);
     let drawn =
@@ -149,17 +150,29 @@ pub async fn fit(
     let mut sample = data.subset(&rows);
     let labels = sample.labels.clone();
 
-    let (sizes, unit) = relative_sizes(&labels, &predictions);
-    let affordable = (((room - NO_TREES_BYTES) / KNOT_BYTES) as usize).saturating_sub(2);
+    let (mut sizes, unit) = relative_sizes(&labels, &predictions);
+    let growth = wanted.time_features.first().and_then(|&time| {
+        let most_bytes = (room - KNOT_BYTES + NO_TREES_BYTES) / 2.0;
+        horizon::fit(problem, time, &sample, &folds::horizons(problem, &rows), &sizes, most_bytes)
+    });
+    let worth = horizon::persistent_worth(&sample, &predictions);
+    if growth.is_some() || worth.is_some() {
+        // Such errors last for a fold, so trees would learn each fold's luck from its dates.
+        wanted.time_features.iter().for_each(|&feature| sample.merge_bins(feature, 1));
+    }
+    let (factors, start) =
+        growth.unwrap_or_else(|| (vec![1.0; rows.len()], error_trees::model_of(&sample, Vec::new())));
+    sizes.iter_mut().zip(&factors).for_each(|(size, factor)| *size /= factor);
+    let affordable = (((room - start.to_bytes().len() as f64) / KNOT_BYTES) as usize).saturating_sub(2);
     let groups =
         (1..=8).rev().find(|&groups| 8 * groups * groups * groups <= rows.len() && groups <= affordable);
-    let knots = Knots::fit(&predictions, &sizes, &labels, groups.unwrap_or(1));
+    let knots = Knots::fit(&predictions, &sizes, &labels, groups.unwrap_or(1), worth.unwrap_or(1.0));
     let usual: Vec<f64> = predictions.iter().map(|&prediction| knots.size_at(prediction)).collect();
     sample.labels.target =
         sizes.iter().zip(&usual).map(|(size, usual)| (size / usual).min(LARGEST_RATIO)).collect();
     let (trees, margins) =
-        error_trees::fit(job, problem, &sample, room - KNOT_BYTES * knots.all.len() as f64).await;
-    let sizes = usual.iter().zip(margins).map(|(usual, margin)| unit * usual * exp(margin)).collect();
+        error_trees::fit(job, problem, &sample, start, room - KNOT_BYTES * knots.all.len() as f64).await;
+    let sizes = (0..rows.len()).map(|row| unit * usual[row] * exp(margins[row]) * factors[row]).collect();
     let errors = Errors { support, labels: &labels, predictions: &predictions, sizes };
 
     let mut out = Writer::default();
@@ -169,7 +182,12 @@ pub async fn fit(
         .chain(knots.all.iter().map(|knot| knot.prediction))
         .for_each(|number| out.value(number));
     for knot in &knots.all {
-        for ratio in errors.ratios(knots.rows_near(knot)).as_flattened() {
+        let mut pairs = errors.ratios(knots.rows_near(knot));
+        if worth.is_some() {
+            // The side on which a few folds erred is mostly luck, so each side gets at least half of the width.
+            pairs = pairs.map(|[low, high]| [low.min((low - high) / 2.0), high.max((high - low) / 2.0)]);
+        }
+        for ratio in pairs.as_flattened() {
             out.value(((ratio * knot.size) as f32).clamp(f32::MIN, f32::MAX));
         }
     }

@@ -27,7 +27,8 @@ pub struct Knots {
 
 impl Knots {
     /// The mean of `sizes` must be 1. With several `groups`, there is also a knot at each end of the predictions.
-    pub fn fit(predictions: &[f64], sizes: &[f64], labels: &Labels, groups: usize) -> Self {
+    /// Each error is `worth` that many independent ones.
+    pub fn fit(predictions: &[f64], sizes: &[f64], labels: &Labels, groups: usize, worth: f64) -> Self {
         let mut order = ranked(predictions);
         order.reverse();
         let (mut all, mut start, rows) = (Vec::new(), 0, order.len());
@@ -52,7 +53,7 @@ impl Knots {
         }
         let mut this = Self { all, order };
         if this.all.len() > 1 {
-            this.shrink();
+            this.shrink(worth);
             this.extend(predictions[this.order[0]], predictions[this.order[rows - 1]]);
         }
         this
@@ -60,10 +61,10 @@ impl Knots {
 
     /// Draws the sizes towards 1 by as much of their spread as chance explains, after James and Stein. The log of
     /// a mean of n errors' sizes has a variance near 1 / n.
-    fn shrink(&mut self) {
+    fn shrink(&mut self, worth: f64) {
         let spread: f64 =
             self.all.iter().map(|knot| knot.rows.len() as f64 * ln(knot.size) * ln(knot.size)).sum();
-        let kept = (1.0 - (self.all.len() - 1) as f64 / spread).max(0.0);
+        let kept = (1.0 - (self.all.len() - 1) as f64 / (worth * spread)).max(0.0);
         self.all.iter_mut().for_each(|knot| knot.size = exp(kept * ln(knot.size)));
     }
 

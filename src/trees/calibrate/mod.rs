@@ -3,6 +3,7 @@
 
 mod distribution;
 mod error_trees;
+mod horizon;
 mod intervals;
 mod knots;
 
@@ -30,6 +31,8 @@ pub struct Calibrating {
     pub class_shares: Option<Vec<f64>>,
     /// What the file may take besides its trees.
     pub spare_bytes: f64,
+    /// In a forecast, the feature of the time and then its slow calendar parts.
+    pub time_features: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -100,6 +103,6 @@ pub async fn calibrate(
     trained.ensemble.base[0] += shift;
     margins.iter_mut().for_each(|margin| *margin += shift);
     trained.ensemble.link.apply(&mut margins);
-    let intervals = intervals::fit(job, problem, data, &rows, &margins, wanted.spare_bytes).await;
+    let intervals = intervals::fit(job, problem, data, &rows, &margins, &wanted).await;
     Ok(Calibrated { threshold: None, intervals })
 }

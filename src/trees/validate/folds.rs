@@ -62,12 +62,8 @@ pub fn as_asked(problem: &Problem) -> Result<Fold> {
     Fold::of(problem, splitter(problem).holdout(fraction, last).ok_or(Error::data(too_few))?, f64::INFINITY)
 }
 
-/// The folds to train on. If stopping needs folds, they look forward in time or else are stratified. Otherwise
-/// there is the one `as_asked`.
-pub fn for_problem(problem: &Problem) -> Result<Vec<Fold>> {
-    if !problem.chooses_folds() {
-        return Ok(vec![as_asked(problem)?]);
-    }
+/// The rows of the folds that stopping needs. They look forward in time or else are stratified.
+fn chosen_splits(problem: &Problem) -> Vec<RowSplit> {
     let splitter = splitter(problem);
     // More folds make the held-out score less noisy. A large table can spare a tenth of its rows.
     let (count, used) = match problem.data.rows() {
@@ -84,8 +80,35 @@ pub fn for_problem(problem: &Problem) -> Result<Vec<Fold>> {
         // All rows are in one group, or each class is. Rows held out one by one still say when to stop.
         splits = splitter.by_row().random_folds(count, used, true);
     }
+    splits
+}
+
+/// For each of the held-out `rows`, how long it comes after the last row that its model learned from.
+pub fn horizons(problem: &Problem, rows: &[u32]) -> Vec<f64> {
+    let times = problem.data.structure.times();
+    let mut origins = vec![times.iter().copied().fold(f64::MIN, f64::max); times.len()];
+    let splits = match (&problem.validation, problem.holdout) {
+        (Some(table), _) => {
+            let later = |&row: &u32| table.structure.times().get(row as usize).map(|time| time - origins[0]);
+            return rows.iter().map(|row| later(row).unwrap_or(0.0).max(0.0)).collect();
+        }
+        (_, Some(Holdout { fraction, last })) => Vec::from_iter(splitter(problem).holdout(fraction, last)),
+        _ => chosen_splits(problem),
+    };
+    for RowSplit { train, held } in splits {
+        let last = train.iter().map(|&row| times[row as usize]).fold(f64::MIN, f64::max);
+        held.iter().for_each(|&row| origins[row as usize] = last);
+    }
+    rows.iter().map(|&row| (times[row as usize] - origins[row as usize]).max(0.0)).collect()
+}
+
+/// The folds to train on: those that stopping needs, or else the one `as_asked`.
+pub fn for_problem(problem: &Problem) -> Result<Vec<Fold>> {
+    if !problem.chooses_folds() {
+        return Ok(vec![as_asked(problem)?]);
+    }
     let cap = problem.data.labels.weights.as_deref().map_or(f64::INFINITY, held_out_weight_cap);
     let folds: Vec<Fold> =
-        splits.into_iter().map(|rows| Fold::of(problem, rows, cap)).collect::<Result<_>>()?;
+        chosen_splits(problem).into_iter().map(|rows| Fold::of(problem, rows, cap)).collect::<Result<_>>()?;
     Ok(if folds.is_empty() { vec![Fold::whole(problem)] } else { folds })
 }
