@@ -49,6 +49,8 @@ fn read_numbers(reader: &mut Reader, rows: usize, valid: impl Fn(f64) -> bool) -
         ABSENT => return Ok(None),
         SMALL_WHOLE => {
             let column = Column::read(reader, rows)?;
+            // A few bytes can stand for any number of rows. The room is for the numbers and a copy as ids.
+            memory::check_room(12.0 * rows as f64, "it", MEMORY_ADVICE)?;
             let mut numbers = Vec::with_capacity(rows);
             column.each_piece(column.all_rows(), |_, codes| {
                 numbers.extend(codes.iter().map(|&c| f64::from(c)))
@@ -186,7 +188,7 @@ impl Dataset {
         let reader = &mut Reader(data.body);
         let rows = reader.size()?;
         check_file((1..=MAX_ROWS).contains(&rows), "its number of rows is out of range")?;
-        memory::check_room(file.len() as f64 + 48.0 * rows as f64, "it", MEMORY_ADVICE)?;
+        memory::check_room(file.len() as f64, "it", MEMORY_ADVICE)?;
         let storage = if reader.value::<u8>()? == 0 { Storage::Auto } else { Storage::Compact };
         let target = read_numbers(reader, rows, f64::is_finite)?.ok_or(Error::model("it has no target"))?;
         let weights = read_numbers(reader, rows, |weight| weight.is_finite() && weight > 0.0)?;

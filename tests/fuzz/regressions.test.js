@@ -31,7 +31,8 @@ test("a head that nests too deep to be saved again is refused", async () => {
 test("a feature that counts more values than there are rows is refused", async () => {
   const file = takeApart(dataset.save());
   const { body } = file.sections[1];
-  const countAt = body.length - 10;
+  // After the count come the feature's place, in 6 bytes, and a mark for each of three absent lists.
+  const countAt = body.length - 13;
   assert.equal(body.readUInt32LE(countAt), TABLE.x.length - 1);
   body.writeUInt32LE(2 ** 31, countAt);
   await assert.rejects(loadDataset(putTogether(file)), { code: "INVALID_DATA", message: /more values/ });

@@ -84,6 +84,17 @@ test("several expectiles start at their intercepts, and all move with the first"
   assertClose(model.predictBatch([[0], [1]]), [11, 11.5, 5001, 12, 12.5, 5002], 1e-6);
 });
 
+test("the reasons for a sorted quantile or an expectile add up to it", async () => {
+  for (const objective of ["reg:quantileerror", "reg:expectileerror"]) {
+    const model = await stumpOf([3, 4], { objective, base: "[3,3.5,4]", targets: 3 });
+    const sums = [0, 1, 2].map((output) => {
+      const { baseline, contributions } = model.explain([1], { output, scale: "output" });
+      return baseline + contributions[0].effect;
+    });
+    assertClose(sums, model.predict([1]), 1e-9);
+  }
+});
+
 test("an ordered category's labels are never given to an integer that LightGBM took as a category", async () => {
   const open = (range, labels) =>
     importModel(

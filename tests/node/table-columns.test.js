@@ -244,7 +244,7 @@ test("a saved model reads text by its words", async () => {
   assert.equal(model.predict({ body: "NOT what I ordered, zyzzyva" }), "angry");
   assert.equal(model.predict({ body: "What I ordered" }), "glad");
   const deaf = await trainBoostedTrees(rows, { ...options, text: { extraStopWords: ["not"] } });
-  assert.equal(deaf.probability({ body: "not good" }), deaf.probability({ body: "good" }));
+  assert.equal(deaf.probability({ body: "not good" }, "glad"), deaf.probability({ body: "good" }, "glad"));
 });
 
 test("__proto__ and constructor are ordinary columns, levels, words and classes", async () => {

@@ -168,6 +168,9 @@ const CURVES = {
   [Curve.signedSquare]: (x) => x * Math.abs(x),
   [Curve.softplus]: (x) => Math.log1p(Math.exp(x)),
   [Curve.step]: (x) => Number(x > 0),
+  [Curve.sorted]: (_, at, all) => all.toSorted((a, b) => a - b)[at],
+  [Curve.softplusGaps]: (_, at, all) =>
+    all.slice(0, at + 1).reduce((sum, x) => sum + 1e-6 + x + Math.log1p(Math.exp(-x))),
 };
 
 /** Walking the trees that the reader gives must predict what the engine predicts for `table`. */
@@ -246,6 +249,9 @@ test("the engine predicts with the trees that TypeScript writes, for every curve
   );
   const sources = [...samples(".lightgbm"), ...samples(".xgboost"), ...stumps];
   sources.push(xgboostStump({ objective: "binary:hinge" }));
+  for (const objective of ["reg:quantileerror", "reg:expectileerror"]) {
+    sources.push({ ...xgboostStump({ objective, base: "[3,3.5,4]", targets: 3 }), version: [3, 4, 0] });
+  }
   const random = randomStream(2);
   const value = () => pick(random, [Number.NaN, 0, 1, 2, 3, random(), 8 * random() - 4]);
   const curves = new Set();

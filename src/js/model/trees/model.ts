@@ -7,7 +7,7 @@ import { createRowReader, type RowReader } from "../../schema/read/row.js";
 import { absentEntry, SCHEMA, totalFeatures } from "../../schema/schema.js";
 import { checkFile, type ModelFile, modelMembers, SAVE_OPTIONS } from "../file.js";
 import { loadPredictor } from "../predictor.js";
-import { contributions, withWords } from "./contributions.js";
+import { contributions, setWords, withWords } from "./contributions.js";
 import { readHead, type TreeHead, writeHead } from "./head.js";
 import { importance, intercepts, shapes, treeReader } from "./inspect.js";
 import { INTERVAL_TAG, type Intervals, readIntervals } from "./intervals.js";
@@ -231,6 +231,7 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
       };
       if (scale === "output") link ??= readSection(trees);
       const effects = scale === "output" ? outputEffects(link, effectsOf, index, outputs) : effectsOf(index);
+      if (scale === "output") setWords(words, effects.subarray(features));
       const explanation = {
         ...(classes && { label: classes[index] }),
         baseline: effects[effects.length - 1],

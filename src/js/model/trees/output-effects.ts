@@ -6,6 +6,9 @@ import { Curve, type TreeSection } from "./section/layout.js";
 /** A slope is measured over at least this distance, since rounding would swamp a shorter one. */
 const LEAST_STEP = 1e-6;
 
+/** The least gap between two of XGBoost's expectiles. */
+const LEAST_GAP = 1e-6;
+
 /** The curves that bend one margin by itself. */
 const CURVES: Record<number, (margin: number) => number> = {
   [Curve.logistic]: (margin) => 1 / (1 + Math.exp(-margin)),
@@ -20,6 +23,12 @@ const sum = (values: Iterable<number>): number => [...values].reduce((total, val
 function slope(curve: (value: number) => number, from: number, to: number): number {
   const end = Math.abs(to - from) < LEAST_STEP ? from + LEAST_STEP : to;
   return (curve(end) - curve(from)) / (end - from);
+}
+
+function bent(curve: (margin: number) => number, effects: Float64Array): Float64Array {
+  const baseline = effects[effects.length - 1];
+  const rate = slope(curve, baseline, sum(effects));
+  return effects.map((effect, at, { length }) => (at < length - 1 ? rate * effect : curve(baseline)));
 }
 
 function logSoftmax(margins: number[]): number[] {
@@ -51,10 +60,14 @@ export function outputEffects(
   count: number,
 ): Float64Array {
   const scaled = (of: number) => effectsOf(of).map((effect) => effect * factor);
-  if (curve === Curve.softmax) return softmaxEffects([...new Array(count).keys()].map(scaled), index);
-  const effects = scaled(index);
-  if (curve === Curve.identity) return effects;
-  const baseline = effects[effects.length - 1];
-  const rate = slope(CURVES[curve], baseline, sum(effects));
-  return effects.map((effect, at, { length }) => (at < length - 1 ? rate * effect : CURVES[curve](baseline)));
+  const first = (length: number) => [...new Array(length).keys()].map(scaled);
+  if (curve === Curve.softmax) return softmaxEffects(first(count), index);
+  if (curve === Curve.sorted) return first(count).sort((a, b) => sum(a) - sum(b))[index];
+  if (curve === Curve.softplusGaps) {
+    return first(index + 1).reduce((total, effects) => {
+      const gap = bent((margin) => LEAST_GAP + CURVES[Curve.softplus](margin), effects);
+      return total.map((effect, at) => effect + gap[at]);
+    });
+  }
+  return curve === Curve.identity ? scaled(index) : bent(CURVES[curve], scaled(index));
 }

@@ -7,7 +7,10 @@ import { checkFile } from "../../file.js";
 import { type LinearColumn, readLinearSection } from "./section.js";
 
 /** What a text adds to one margin, and the shares of its words in that. */
-export type TextEffects = Map<string, { count: number; effect: number }>;
+export interface TextEffects {
+  total: number;
+  words: Map<string, { count: number; effect: number }>;
+}
 
 /** The linear part of one text column. */
 export class TextScorer {
@@ -61,10 +64,13 @@ export class TextScorer {
     const words = this.#words(text);
     const counts = countTokens(words);
     const ofToken = new Map<string, number>();
+    let total = 0;
     this.#eachWeight(counts, (own, effect, token) => {
-      if (own === output) ofToken.set(token, (ofToken.get(token) ?? 0) + sign * effect);
+      if (own !== output) return;
+      total += sign * effect;
+      ofToken.set(token, (ofToken.get(token) ?? 0) + sign * effect);
     });
-    const effects: TextEffects = new Map();
+    const effects: TextEffects["words"] = new Map();
     const shown: { effect: number }[] = [];
     // For each word, the entry of each character. The segmenter only groups the effects, so it changes no score.
     const entries = words.map((word) => {
@@ -82,7 +88,7 @@ export class TextScorer {
       for (const entry of sharers)
         entry.effect += (ofToken.get(token) ?? 0) / (counts.get(token) as number) / sharers.length;
     });
-    return effects;
+    return { total, words: effects };
   }
 }
 
