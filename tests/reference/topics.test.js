@@ -134,7 +134,7 @@ describe("topics on labelled everyday texts", needsReference, () => {
 
   test("auto is within a factor of two of the labels on three corpora of four", async (t) => {
     const ratios = [];
-    for (const { texts, topics } of LABELLED_TEXTS.map(readLabelled)) {
+    for (const { texts, topics } of LABELLED_TEXTS.map((name) => readLabelled(name))) {
       ratios.push((await trainTopics(texts, { topics: "auto", iterations: 1 })).topics / topics);
     }
     t.diagnostic(ratios.join(", "));
