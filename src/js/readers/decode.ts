@@ -4,7 +4,8 @@ import { CoppiceError, show } from "../core/errors.js";
 import type { OpenSource } from "../core/source-stream.js";
 import { checkBytes } from "./table/limits.js";
 
-const PIECE = 1 << 16;
+/** The rows of a piece are all in memory at once, so a larger one raises the peak. */
+const PIECE = 1 << 15;
 
 export const notText = (encoding = "UTF-8", cause?: unknown): CoppiceError =>
   new CoppiceError(

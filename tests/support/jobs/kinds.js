@@ -68,7 +68,9 @@ export const KINDS = {
     const model = await coppice.trainTopics(makeCorpus(100), { topics: 4, iterations: 10 });
     return async (options, effort = 1) => {
       const iterations = Math.min(5 * effort, 2000);
-      return bytesOf((await coppice.inferTopics(model, corpus, { iterations, ...options })).mixtures);
+      // A mixture settles in a few steps, so only more documents make the job long.
+      const documents = new Array(Math.min(effort, 100)).fill(corpus).flat();
+      return bytesOf((await coppice.inferTopics(model, documents, { iterations, ...options })).mixtures);
     };
   },
 };
