@@ -224,14 +224,14 @@ function buildModel(parts: TreeModelParts, file: ModelFile): TreeModel {
         const [margin, sign] = marginOf(of, outputs);
         words = scorer.explainTexts(reader.texts, margin, sign);
         // Adding 0 turns -0 into 0.
-        return withWords(
-          scorer.explain(values, margin).map((effect) => sign * effect + 0),
-          words,
-        );
+        return scorer.explain(values, margin).map((effect) => sign * effect + 0);
       };
-      if (scale === "output") link ??= readSection(trees);
-      const effects = scale === "output" ? outputEffects(link, effectsOf, index, outputs) : effectsOf(index);
-      if (scale === "output") setWords(words, effects.subarray(features));
+      let effects: Float64Array;
+      if (scale === "output") {
+        link ??= readSection(trees);
+        effects = outputEffects(link, (of) => withWords(effectsOf(of), words), index, outputs);
+        setWords(words, effects.subarray(features));
+      } else effects = effectsOf(index);
       const explanation = {
         ...(classes && { label: classes[index] }),
         baseline: effects[effects.length - 1],
