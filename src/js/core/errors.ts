@@ -47,3 +47,7 @@ export function show(value: unknown): string {
   if (isDate(value)) return Number.isNaN(value.getTime()) ? "an invalid Date" : value.toISOString();
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }
+
+export function refuseOption(option: string | undefined, message: string, column?: string): never {
+  throw new CoppiceError("INVALID_OPTION", message, { column, option });
+}

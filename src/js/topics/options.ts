@@ -1,4 +1,4 @@
-import { CoppiceError, show } from "../core/errors.js";
+import { refuseOption, show } from "../core/errors.js";
 import { MAX_CORPUS_TOKENS, MAX_TOPIC_ITERATIONS, MAX_TOPICS } from "../core/limits.js";
 import {
   checkOptions,
@@ -83,22 +83,21 @@ const ACCEPTED = {
   ...TOPIC_OPTIONS,
 };
 
-function refuse(option: keyof TopicOptions, message: string): never {
-  throw new CoppiceError("INVALID_OPTION", message, { option });
-}
-
 function topicCount({ topics, continueFrom, alpha }: TopicOptions, seeded: number): number | "auto" {
   if (continueFrom) {
     if (typeof topics !== "number" || topics === continueFrom.topics) return continueFrom.topics;
-    refuse("topics", `topics is ${topics}, but the model in continueFrom has ${continueFrom.topics}.`);
+    refuseOption("topics", `topics is ${topics}, but the model in continueFrom has ${continueFrom.topics}.`);
   }
   if (topics === "auto" && typeof alpha === "object") {
-    refuse("alpha", 'alpha must be one number when topics is "auto", since the count is not known yet.');
+    refuseOption(
+      "alpha",
+      'alpha must be one number when topics is "auto", since the count is not known yet.',
+    );
   }
   if (topics !== undefined) return topics;
   if (typeof alpha !== "object" || alpha.length === 0) return Math.max(TOPIC_OPTIONS.topics.default, seeded);
   if (alpha.length <= MAX_TOPICS) return alpha.length;
-  refuse(
+  refuseOption(
     "alpha",
     `alpha has ${alpha.length} values, one for each topic, but the limit is ${MAX_TOPICS} topics.`,
   );
@@ -109,7 +108,7 @@ function seededTopics({ seeds = {}, continueFrom }: TopicOptions): SeededTopic[]
   return Object.entries(seeds).map(([name, words], place) => {
     const topic = continueFrom ? continueFrom.names.indexOf(name) : place;
     if (topic >= 0) return { topic, name, words };
-    return refuse(
+    return refuseOption(
       "seeds",
       `seeds names ${show(name)}, but no topic in continueFrom has that name. Save the model with that name first, or train without continueFrom.`,
     );
@@ -125,12 +124,12 @@ export function checkTopicOptions(options: TopicOptions): { count: number | "aut
   const count = topicCount(options, seeded.length);
   const most = count === "auto" ? MAX_TOPICS : Math.min(count, MAX_TOPICS);
   if (seeded.length > most)
-    refuse("seeds", `seeds names ${seeded.length} topics, but topics allows only ${most}.`);
+    refuseOption("seeds", `seeds names ${seeded.length} topics, but topics allows only ${most}.`);
   if (mhSteps !== undefined && sampler !== "lightlda" && sampler !== "auto") {
-    refuse("mhSteps", `mhSteps is for the sampler "lightlda", not "${sampler}".`);
+    refuseOption("mhSteps", `mhSteps is for the sampler "lightlda", not "${sampler}".`);
   }
   if (alpha !== undefined && sampler === "mixture")
-    refuse("alpha", 'alpha is for LDA, not the sampler "mixture".');
+    refuseOption("alpha", 'alpha is for LDA, not the sampler "mixture".');
   if (alpha !== undefined && count !== "auto") alphaOfEach(alpha, count);
   return { count, seeded };
 }

@@ -1,4 +1,4 @@
-import { CoppiceError, show } from "../../core/errors.js";
+import { CoppiceError, refuseOption, show } from "../../core/errors.js";
 import { checkOptions, integer } from "../../core/options.js";
 import type { Label, Report, Row, Table } from "../../core/types.js";
 import { TableCheck } from "../../schema/read/check.js";
@@ -32,7 +32,6 @@ import {
   needsLink,
   predictedClass,
   probabilityIndex,
-  refuseOption,
   requireIntervals,
   shapeBatch,
   thresholdOf,

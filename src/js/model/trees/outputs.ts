@@ -1,15 +1,11 @@
 // Turns a tree model's outputs into what the caller gets. With two classes there is one output, the second's.
 
-import { CoppiceError, show } from "../../core/errors.js";
+import { CoppiceError, refuseOption, show } from "../../core/errors.js";
 import type { Label } from "../../core/types.js";
 import { asLevel } from "../../schema/read/cells.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Intervals } from "./intervals.js";
 import { BATCH_OPTIONS, type BatchOptions, INTERVAL_OPTIONS } from "./options.js";
-
-export function refuseOption(option: string, message: string): never {
-  throw new CoppiceError("INVALID_OPTION", message, { option });
-}
 
 export function classesOf({ classes, task }: Schema): Label[] {
   if (classes) return classes;

@@ -1,5 +1,6 @@
 // Reads the target, weights and groups of a table that a model is scored on.
 
+import { refuseOption } from "../../core/errors.js";
 import { Growing } from "../../frame/growing.js";
 import { pickRows, rowAt, type Span } from "../../frame/span.js";
 import type { Job } from "../../runtime/job.js";
@@ -9,7 +10,6 @@ import { type Batch, checkLengths, labelledReader } from "../../schema/target/la
 import { OutcomeReader, type Outcomes } from "../../schema/target/outcomes.js";
 import type { TargetReading } from "../../schema/target/reading.js";
 import type { Expected } from "../../schema/target/target.js";
-import { refuseOption } from "../options/check-values.js";
 import { readPieces } from "./stream.js";
 
 /** Fills in the target and the group, where they are not given, with the columns that training used. */

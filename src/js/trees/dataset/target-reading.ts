@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { refuseOption, show } from "../../core/errors.js";
 import type { Warning } from "../../core/types.js";
 import { isNumberArray } from "../../frame/matrix.js";
 import { subSpan } from "../../frame/span.js";
@@ -9,7 +9,6 @@ import { roleName } from "../../schema/roles.js";
 import { type Batch, labelledReader, viewRole } from "../../schema/target/labelled.js";
 import { type TargetReading, TargetSurvey } from "../../schema/target/reading.js";
 import type { Expected } from "../../schema/target/target.js";
-import { refuseOption } from "../options/check-values.js";
 import type { DataOptions } from "../options/data.js";
 import { readPieces } from "./stream.js";
 

@@ -1,6 +1,6 @@
 // Reads the column of the option `time`.
 
-import { CoppiceError, show } from "../../core/errors.js";
+import { CoppiceError, refuseOption, show } from "../../core/errors.js";
 import { Growing } from "../../frame/growing.js";
 import { rowNumber, type Span } from "../../frame/span.js";
 import type { TableView } from "../../frame/view.js";
@@ -8,7 +8,6 @@ import { readerOf } from "../../schema/read/column.js";
 import { NO_CELLS } from "../../schema/read/encode.js";
 import { roleName } from "../../schema/roles.js";
 import { featureCount, type Rules, type SchemaColumn } from "../../schema/schema.js";
-import { refuseOption } from "../options/check-values.js";
 import type { DataOptions } from "../options/data.js";
 
 export class TimeReader {

@@ -1,6 +1,6 @@
 // Checks each option of a job by itself. `checks.ts` checks them against each other and against the data.
 
-import { CoppiceError, show } from "../../core/errors.js";
+import { refuseOption, show } from "../../core/errors.js";
 import { aColumnType, checkOptions, type OptionTable, oneOf, option, type Rule } from "../../core/options.js";
 import { RUN_OPTIONS } from "../../runtime/options.js";
 import { TEXT_OPTIONS } from "../../text/build/options.js";
@@ -26,10 +26,6 @@ function withCamelCaseAliases(table: OptionTable): OptionTable {
     { ...rest, aliases: [...aliases, ...aliases.map(camelCase)] },
   ]);
   return Object.fromEntries(entries);
-}
-
-export function refuseOption(option: string | undefined, message: string, column?: string): never {
-  throw new CoppiceError("INVALID_OPTION", message, { column, option });
 }
 
 function checkEach(owner: string, byColumn: object | undefined, { accepts, expected }: Rule): void {

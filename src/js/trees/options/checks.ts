@@ -1,12 +1,11 @@
 // Options that must agree with each other, or with the data.
 
-import { show } from "../../core/errors.js";
+import { refuseOption, show } from "../../core/errors.js";
 import { suggestion } from "../../core/options.js";
 import type { Task } from "../../core/types.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { refuseMisfit } from "../../schema/infer/selection.js";
 import { featureCount, type Schema, totalFeatures } from "../../schema/schema.js";
-import { refuseOption } from "./check-values.js";
 import type { DataOptions } from "./data.js";
 import { LEARNERS, type Learner, type TrainOptions } from "./learners.js";
 

@@ -1,3 +1,4 @@
+import { refuseOption } from "../../core/errors.js";
 import type { OptionsOf } from "../../core/options.js";
 import type { Progress, Table, TableLike, Warning } from "../../core/types.js";
 import { pickRows, rowAt } from "../../frame/span.js";
@@ -9,7 +10,7 @@ import type { Batch } from "../../schema/target/labelled.js";
 import type { Outcomes } from "../../schema/target/outcomes.js";
 import { isDataset } from "../dataset/dataset.js";
 import { cellCount, filledBatchOf } from "../dataset/stream.js";
-import { checkJobOptions, refuseOption } from "../options/check-values.js";
+import { checkJobOptions } from "../options/check-values.js";
 import type { OptionsFor } from "../options/column-names.js";
 import { DATA_OPTIONS, type DataOptions } from "../options/data.js";
 import {

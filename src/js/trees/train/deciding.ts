@@ -1,10 +1,10 @@
 // What a model keeps beside its trees so that its answers can be acted on: a threshold, or intervals.
 
+import { refuseOption } from "../../core/errors.js";
 import { INTERVAL_TAG, readIntervals } from "../../model/trees/intervals.js";
 import { treeModelParts } from "../../model/trees/model.js";
 import { thresholdOf } from "../../model/trees/outputs.js";
 import type { Schema } from "../../schema/schema.js";
-import { refuseOption } from "../options/check-values.js";
 import type { TrainOptions } from "../options/learners.js";
 
 /** No threshold takes more characters in a file's head than this one. */

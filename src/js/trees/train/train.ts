@@ -1,4 +1,4 @@
-import { show } from "../../core/errors.js";
+import { refuseOption, show } from "../../core/errors.js";
 import type { Label, Report, Table } from "../../core/types.js";
 import { createTreeModel, treeModelParts } from "../../model/trees/model.js";
 import type { TreeModel } from "../../model/trees/types.js";
@@ -13,7 +13,7 @@ import { buildDataset, type DatasetHead } from "../dataset/build.js";
 import { type Dataset, isDataset, sendDataset } from "../dataset/dataset.js";
 import { cellCount, filledBatchOf } from "../dataset/stream.js";
 import { sendValidation } from "../dataset/validation.js";
-import { checkJobOptions, refuseOption } from "../options/check-values.js";
+import { checkJobOptions } from "../options/check-values.js";
 import {
   checkCombination,
   checkContinuation,
